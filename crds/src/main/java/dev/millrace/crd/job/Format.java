@@ -1,0 +1,7 @@
+package dev.millrace.crd.job;
+
+/** How a record's key or value is encoded. */
+public enum Format {
+    JSON,
+    TEXT
+}

@@ -1,0 +1,34 @@
+package dev.millrace.crd.job;
+
+/** Why a job is in its phase. The names appear in the status and in Events, so a released one never changes. */
+public enum Reason {
+    InvalidSpec,
+    InvalidSql,
+    PlanChanged,
+    TopicNotFound,
+    TopicRecreated,
+    KafkaUnavailable,
+    KafkaRefused,
+    SecretNotFound,
+    BucketNotFound,
+    StorageUnavailable,
+    StorageRefused,
+    TooManyBadRecords,
+    OffsetOutOfRange,
+    ProgressLost,
+    CheckpointDamaged,
+    InternalError;
+
+    /** Whether the job pauses itself until its spec is edited. Every other cause may pass unaided. */
+    public boolean pauses() {
+        return switch (this) {
+            case TopicRecreated, TooManyBadRecords, OffsetOutOfRange, ProgressLost, CheckpointDamaged -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether the spec itself is at fault, so that trying it again cannot help. */
+    public boolean refusesSpec() {
+        return this == InvalidSpec || this == InvalidSql || this == PlanChanged;
+    }
+}

@@ -1,0 +1,7 @@
+package dev.millrace.crd.job;
+
+/** When a job processes its input. */
+public enum Trigger {
+    CONTINUOUS,
+    AVAILABLE_NOW
+}

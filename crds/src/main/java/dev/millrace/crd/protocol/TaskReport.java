@@ -1,0 +1,46 @@
+package dev.millrace.crd.protocol;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One partition of one stage. Counts are committed totals over the job's life.
+ *
+ * @param offset the committed position; null while the task has yet to read it
+ * @param end the partition's readable end; null until the first fetch
+ * @param checkpointAt when the newest checkpoint was taken; for a source task, whose offset is all its state, its last commit
+ * @param time null for a task without event time
+ */
+public record TaskReport(
+        String topic,
+        int partition,
+        State state,
+        @Nullable Long offset,
+        @Nullable Long end,
+        @Nullable Long checkpointAt,
+        @Nullable Time time,
+        Counts counts) {
+
+    /** Only {@code RESTORING} means that the job is recovering. */
+    public enum State {
+        RESTORING,
+        RUNNING,
+        /** Held back by {@code maxReplay}, or by a shuffle that is read too slowly. */
+        WAITING
+    }
+
+    /**
+     * A task's event time.
+     *
+     * @param watermark null until there is one
+     * @param heldBy for a stateful task, the input that holds the watermark back, such as {@code orders-3}
+     * @param idle for a stateful task, that all its inputs are idle, so time stands still
+     */
+    public record Time(@Nullable Long watermark, @Nullable String heldBy, boolean idle) {}
+
+    /**
+     * Rows and records that were set aside.
+     *
+     * @param future rows too far ahead of the clock to move the watermark
+     */
+    public record Counts(long late, long future, long tombstones) {}
+}

@@ -1,0 +1,20 @@
+package dev.millrace.crd.protocol;
+
+import dev.millrace.crd.job.Problem;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's view of the job. Times are epoch milliseconds.
+ *
+ * @param stages every stage of the plan, whether or not this worker has a slot of it
+ * @param completed whether an AvailableNow pass has gone through every stage, on all workers
+ * @param problem what keeps this worker from making progress; if its reason {@linkplain Reason#pauses() pauses}, the
+ *     worker has committed what it could and waits to be stopped
+ * @param checkpointFailure why the latest upload or clean-up failed, until one succeeds
+ */
+public record WorkerReport(
+        List<StageReport> stages,
+        boolean completed,
+        @Nullable Problem problem,
+        @Nullable String checkpointFailure) {}

@@ -1,0 +1,74 @@
+package dev.millrace.engine.data;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+
+/**
+ * A mutable row, which its producer fills again for each record. {@link DataType.Storage} says which accessor holds a
+ * type. The value of a NULL field is arbitrary, but reading it never fails.
+ */
+public final class Row {
+    private final boolean[] nulls;
+    private final long[] longs;
+    private final Slice[] slices;
+    private final BigDecimal[] decimals;
+
+    /** All fields start as NULL. */
+    public Row(int width) {
+        nulls = new boolean[width];
+        longs = new long[width];
+        slices = new Slice[width];
+        decimals = new BigDecimal[width];
+        Arrays.setAll(slices, field -> new Slice());
+        Arrays.fill(decimals, BigDecimal.ZERO);
+        Arrays.fill(nulls, true);
+    }
+
+    public boolean isNull(int field) {
+        return nulls[field];
+    }
+
+    public void setNull(int field) {
+        nulls[field] = true;
+    }
+
+    public long getLong(int field) {
+        return longs[field];
+    }
+
+    public void setLong(int field, long value) {
+        nulls[field] = false;
+        longs[field] = value;
+    }
+
+    public double getDouble(int field) {
+        return Double.longBitsToDouble(longs[field]);
+    }
+
+    public void setDouble(int field, double value) {
+        setLong(field, Double.doubleToRawLongBits(value));
+    }
+
+    public Slice getSlice(int field) {
+        return slices[field];
+    }
+
+    /** Points the field at the bytes, without copying them. */
+    public void setSlice(int field, byte[] array, int offset, int length) {
+        nulls[field] = false;
+        slices[field].wrap(array, offset, length);
+    }
+
+    public void setSlice(int field, Slice value) {
+        setSlice(field, value.array(), value.offset(), value.length());
+    }
+
+    public BigDecimal getBigDecimal(int field) {
+        return decimals[field];
+    }
+
+    public void setBigDecimal(int field, BigDecimal value) {
+        nulls[field] = false;
+        decimals[field] = value;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.millrace.engine.task;
+
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Output;
+import dev.millrace.engine.plan.SourceStage;
+import org.jspecify.annotations.Nullable;
+
+/** A job's record formats. Each decoder and encoder belongs to one task. */
+public interface Codecs {
+    Decoder decoder(SourceStage stage);
+
+    Encoder encoder(Output.ToSink sink);
+
+    /** Reads a source's records. */
+    interface Decoder {
+        /**
+         * Sets each of the stage's decoded columns. Slices are valid until the next call.
+         *
+         * @throws BadRowException if the record is malformed anywhere, or a value does not fit its column
+         */
+        void decode(byte[] value, Row into);
+    }
+
+    /** Writes a sink's records. */
+    interface Encoder {
+        /** Null for a sink without a key. */
+        byte @Nullable [] key(Row row);
+
+        /** Null where the format has no other way to write the row, as for NULL in text. */
+        byte @Nullable [] value(Row row);
+    }
+}

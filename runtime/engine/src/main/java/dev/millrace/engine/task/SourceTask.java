@@ -1,0 +1,25 @@
+package dev.millrace.engine.task;
+
+import dev.millrace.engine.plan.SourceStage;
+import org.jspecify.annotations.Nullable;
+
+/** A task of a {@link SourceStage}. Its offset and its facts are all that it needs to go on elsewhere. */
+public interface SourceTask extends Task {
+    /**
+     * Runs a record through the stage, and ends idleness.
+     *
+     * @param value null for a tombstone, which is skipped and counted
+     */
+    void process(byte @Nullable [] value);
+
+    /** Tells the shuffles that this partition no longer holds their watermark back. The caller decides when. */
+    void markIdle();
+
+    /**
+     * Flushes, and sends a barrier to every shuffle partition. The task is then no longer idle.
+     *
+     * @param id greater than any before it
+     * @param partitions how many of the stage's partitions send this barrier
+     */
+    void barrier(long id, int partitions);
+}

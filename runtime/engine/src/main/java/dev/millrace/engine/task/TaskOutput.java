@@ -1,0 +1,22 @@
+package dev.millrace.engine.task;
+
+import org.jspecify.annotations.Nullable;
+
+/** Receives what a task writes. The arrays are the receiver's to keep. */
+public interface TaskOutput {
+    /** Returns the writer for the named sink. A task asks once. */
+    SinkWriter sink(String sink);
+
+    /** Returns the writer for the shuffle of the named stage. A task asks once. */
+    ShuffleWriter shuffle(String stage);
+
+    /** Writes to a sink's topic. */
+    interface SinkWriter {
+        void write(byte @Nullable [] key, byte @Nullable [] value);
+    }
+
+    /** Writes frames to a shuffle. */
+    interface ShuffleWriter {
+        void write(int partition, byte[] frame);
+    }
+}
