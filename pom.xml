@@ -28,6 +28,11 @@
     <janino.version>3.1.12</janino.version>
     <kafka.version>4.4.0</kafka.version>
     <rocksdb.version>11.8.1</rocksdb.version>
+    <image.registry>localhost</image.registry>
+    <image.tag>${project.version}</image.tag>
+    <image.base>eclipse-temurin:25-jre</image.base>
+    <!-- build pushes to the registry; buildTar writes target/jib-image.tar -->
+    <image.goal>build</image.goal>
   </properties>
 
   <dependencyManagement>
@@ -251,6 +256,44 @@
             </java>
           </configuration>
         </plugin>
+        <plugin>
+          <groupId>com.google.cloud.tools</groupId>
+          <artifactId>jib-maven-plugin</artifactId>
+          <version>3.5.2</version>
+          <configuration>
+            <from>
+              <image>${image.base}</image>
+            </from>
+            <to>
+              <image>${image.registry}/${project.artifactId}:${image.tag}</image>
+            </to>
+            <containerizingMode>packaged</containerizingMode>
+            <container>
+              <!-- A number, so that the kubelet can verify runAsNonRoot. -->
+              <user>65532:65532</user>
+              <ports>
+                <port>8080</port>
+              </ports>
+              <environment>
+                <!-- By default glibc keeps eight arenas a core, and counts the node's cores. -->
+                <MALLOC_ARENA_MAX>2</MALLOC_ARENA_MAX>
+              </environment>
+              <labels>
+                <org.opencontainers.image.title>${project.artifactId}</org.opencontainers.image.title>
+                <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+              </labels>
+            </container>
+          </configuration>
+          <executions>
+            <execution>
+              <id>image</id>
+              <phase>package</phase>
+              <goals>
+                <goal>${image.goal}</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
     <plugins>
@@ -346,6 +389,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Builds the images of the operator and the worker, whose own poms hold their JVM flags. -->
+    <profile>
+      <id>images</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
     </profile>
   </profiles>
 </project>

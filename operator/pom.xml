@@ -21,4 +21,35 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>images</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <configuration>
+              <container>
+                <mainClass>dev.millrace.operator.OperatorMain</mainClass>
+                <jvmFlags>
+                  <jvmFlag>-XX:MaxRAMPercentage=45</jvmFlag>
+                  <!-- With a limit of about 256 MiB or less, the JVM sizes the heap by this one. -->
+                  <jvmFlag>-XX:MinRAMPercentage=45</jvmFlag>
+                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+                  <!-- The operator mostly waits, so the optimising compiler would only cost memory. -->
+                  <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
+                  <jvmFlag>-XX:ReservedCodeCacheSize=32m</jvmFlag>
+                  <jvmFlag>-Xss512k</jvmFlag>
+                  <jvmFlag>-XX:-UsePerfData</jvmFlag>
+                </jvmFlags>
+              </container>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -32,4 +32,49 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>images</id>
+      <!-- The usual RocksDB jar holds a library for every platform; the image needs one. -->
+      <dependencies>
+        <dependency>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.rocksdb</groupId>
+          <artifactId>rocksdbjni</artifactId>
+          <version>${rocksdb.version}</version>
+          <classifier>linux64</classifier>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <configuration>
+              <container>
+                <mainClass>dev.millrace.worker.WorkerMain</mainClass>
+                <jvmFlags>
+                  <!-- RocksDB takes 15% more of the pod's limit; classes, compilers and buffers need the rest. -->
+                  <jvmFlag>-XX:MaxRAMPercentage=40</jvmFlag>
+                  <jvmFlag>-XX:MinRAMPercentage=40</jvmFlag>
+                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+                  <jvmFlag>-XX:ReservedCodeCacheSize=64m</jvmFlag>
+                  <jvmFlag>-Xss512k</jvmFlag>
+                  <jvmFlag>-XX:-UsePerfData</jvmFlag>
+                  <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
+                </jvmFlags>
+              </container>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
