@@ -1,0 +1,94 @@
+package dev.millrace.crd.slots;
+
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Parallelism;
+import dev.millrace.crd.job.Source;
+import dev.millrace.crd.protocol.Orders;
+import dev.millrace.crd.protocol.StageShape;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The slots of each stage, and the pods that hold them.
+ *
+ * @param slots the sum over the stages
+ */
+public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
+    /** The operator's limit on a stage's slots, unless its chart sets another. */
+    public static final int DEFAULT_MAX_PARALLELISM = 64;
+
+    /**
+     * Gives each stage min(partitions, maxPartitions, desired, maxParallelism) slots. If {@code maxPods} cannot hold
+     * them, the widest stages shrink first. Every stage keeps one slot and {@code maxPods} is never passed, so with
+     * more stages than places it is {@code slotsPerPod} that gives way.
+     */
+    public static SlotPlan of(JobDefinition job, List<StageShape> shapes, int maxParallelism) {
+        Parallelism parallelism = job.parallelism();
+        List<StageSlots> wanted =
+                shapes.stream().map(shape -> wanted(job, shape, maxParallelism)).toList();
+        List<StageSlots> stages = fit(wanted, (long) parallelism.maxPods() * parallelism.slotsPerPod());
+        int slots = stages.stream().mapToInt(StageSlots::slots).sum();
+        int pods = (slots + parallelism.slotsPerPod() - 1) / parallelism.slotsPerPod();
+        return new SlotPlan(stages, slots, Math.min(pods, parallelism.maxPods()));
+    }
+
+    /**
+     * Deals the slots out in turn, stage after stage, so that pods differ by at most one slot of each stage and by at
+     * most one in all. The orders name every stage, some perhaps with no slot.
+     *
+     * @param podCount any number of pods, not only {@link #pods()}
+     */
+    public Orders ordersFor(int ordinal, int podCount) {
+        Objects.checkIndex(ordinal, podCount);
+        Map<String, Integer> own = new LinkedHashMap<>();
+        int dealt = 0;
+        for (StageSlots stage : stages) {
+            int turn = Math.floorMod(ordinal - dealt, podCount);
+            own.put(stage.name(), stage.slots() / podCount + (turn < stage.slots() % podCount ? 1 : 0));
+            dealt += stage.slots();
+        }
+        return new Orders(Collections.unmodifiableMap(own));
+    }
+
+    private static StageSlots wanted(JobDefinition job, StageShape shape, int maxParallelism) {
+        StageSlots stage =
+                new StageSlots(shape.name(), shape.partitions(), Math.max(1, shape.partitions()), SlotLimit.PARTITIONS);
+        for (Source source : job.sources()) {
+            if (shape.source() && source.name().equals(shape.name()) && source.maxPartitions() != null) {
+                stage = cap(stage, source.maxPartitions(), SlotLimit.MAX_PARTITIONS);
+            }
+        }
+        stage = cap(stage, job.parallelism().desired(), SlotLimit.DESIRED);
+        return cap(stage, maxParallelism, SlotLimit.MAX_PARALLELISM);
+    }
+
+    /** Finds the greatest width at which all stages fit, and gives the places left over to the first that want more. */
+    private static List<StageSlots> fit(List<StageSlots> wanted, long places) {
+        int width = wanted.stream().mapToInt(StageSlots::slots).max().orElse(1);
+        while (width > 1 && total(wanted, width) > places) {
+            width--;
+        }
+        long spare = places - total(wanted, width);
+        List<StageSlots> fitted = new ArrayList<>();
+        for (StageSlots stage : wanted) {
+            int extra = stage.slots() > width && spare > 0 ? 1 : 0;
+            spare -= extra;
+            fitted.add(cap(stage, width + extra, SlotLimit.MAX_PODS));
+        }
+        return List.copyOf(fitted);
+    }
+
+    private static long total(List<StageSlots> stages, int width) {
+        return stages.stream()
+                .mapToLong(stage -> Math.min(stage.slots(), width))
+                .sum();
+    }
+
+    private static StageSlots cap(StageSlots stage, int limit, SlotLimit cause) {
+        return limit < stage.slots() ? new StageSlots(stage.name(), stage.partitions(), limit, cause) : stage;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.millrace.crd.spec;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code spec.kafka}. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record KafkaSpec(
+        @JsonPropertyDescription(
+                "Brokers, as host:port with commas between. Setting it replaces the whole of the chart's defaults.kafka.")
+        @Nullable
+        String bootstrapServers,
+
+        @JsonPropertyDescription(
+                "Kafka client properties. Those that the engine owns, that hold a secret, or that load classes or read files are refused. Default: none.")
+        @Nullable
+        Map<String, JsonNode> properties,
+
+        @JsonPropertyDescription(
+                "Internal topics, groups and transactional ids begin PREFIX.NAMESPACE.NAME., for ACLs. Default: millrace.")
+        @Pattern(Syntax.PREFIX)
+        @Nullable
+        String prefix,
+
+        @JsonPropertyDescription("The replication factor of internal topics. Default: the broker's.")
+        @Min(1)
+        @Max(Short.MAX_VALUE)
+        @Nullable
+        Integer replicationFactor) {}

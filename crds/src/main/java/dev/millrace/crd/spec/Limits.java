@@ -1,0 +1,21 @@
+package dev.millrace.crd.spec;
+
+/** The most that one job may ask for. The schema and the validator share these. */
+final class Limits {
+    static final int SOURCES = 64;
+    static final int SINKS = 64;
+    static final int COLUMNS = 1000;
+    static final int COLUMN_NAME_LENGTH = 256;
+    static final int TEXT_LENGTH = 4096;
+    static final int SQL_LENGTH = 100_000;
+    static final int PARTITIONS = 10_000;
+    static final int SLOTS_PER_POD = 256;
+    static final int PODS = 1000;
+    static final int KAFKA_PROPERTIES = 100;
+    static final int POD_LIST_ENTRIES = 1000;
+
+    /** A task's retained checkpoints are named in its offset's metadata, which brokers cap at 4 KB. */
+    static final int RETAINED_CHECKPOINTS = 20;
+
+    private Limits() {}
+}

@@ -1,0 +1,38 @@
+package dev.millrace.crd.spec;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import org.jspecify.annotations.Nullable;
+
+/** {@code spec.parallelism}. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ParallelismSpec(
+        @JsonPropertyDescription("Slots per stage, as far as its partitions allow. kubectl scale sets it. Default: 3.")
+        @Default("3")
+        @Min(1)
+        @Max(Limits.PARTITIONS)
+        @Nullable
+        Integer desired,
+
+        @JsonPropertyDescription(
+                "The partitions of each shuffle topic, fixed at first start. Default: those of the widest source.")
+        @Min(1)
+        @Max(Limits.PARTITIONS)
+        @Nullable
+        Integer shufflePartitions,
+
+        @JsonPropertyDescription("The slots that one pod runs. Default: 4.")
+        @Min(1)
+        @Max(Limits.SLOTS_PER_POD)
+        @Nullable
+        Integer slotsPerPod,
+
+        @JsonPropertyDescription(
+                "The most pods that the job gets. Stages shrink to fit, to one slot each at least. Default: 16.")
+        @Min(1)
+        @Max(Limits.PODS)
+        @Nullable
+        Integer maxPods) {}

@@ -1,0 +1,99 @@
+package dev.millrace.crd.spec;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of {@code spec.sources}. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record SourceSpec(
+        @JsonPropertyDescription("The table's name in SQL: up to 63 letters, digits, _ and -.")
+        @Required
+        @Pattern(Syntax.NAME)
+        @Nullable
+        String name,
+
+        @JsonPropertyDescription("The topic to read. The job waits until it exists.")
+        @Required
+        @Pattern(Syntax.TOPIC)
+        @Nullable
+        String topic,
+
+        @JsonPropertyDescription(
+                "json, an object per record, or text, which gives the whole value to the one STRING column. Default: json.")
+        @Pattern("^(json|text)$")
+        @Nullable
+        String format,
+
+        @JsonPropertyDescription("Where the job's first start reads from: earliest or latest. Default: earliest.")
+        @Pattern("^(earliest|latest)$")
+        @Nullable
+        String startingOffsets,
+
+        @JsonPropertyDescription("At most this many slots read the topic. Default: its partition count.")
+        @Min(1)
+        @Max(Limits.PARTITIONS)
+        @Nullable
+        Integer maxPartitions,
+
+        @JsonPropertyDescription("The table's columns. In JSON, a missing field is NULL and extra fields are ignored.")
+        @Required
+        @Size(min = 1, max = Limits.COLUMNS)
+        @Nullable
+        List<Column> columns,
+
+        @JsonPropertyDescription("The event time of the rows, which windows need. Default: none.") @Nullable
+        Watermark watermark) {
+
+    /** A column of the table. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Column(
+            @JsonPropertyDescription("The column's name in SQL, and its field's name in JSON.") @Required @Nullable
+            String name,
+
+            @JsonPropertyDescription("A SQL type, such as STRING, BIGINT, DECIMAL(10,2) or TIMESTAMP.")
+            @Required
+            @Nullable
+            String type,
+
+            @JsonPropertyDescription(
+                    "What a TIMESTAMP written as a number counts: seconds, millis, micros or nanos. Default: a number is a bad record.")
+            @Pattern("^(seconds|millis|micros|nanos)$")
+            @Nullable
+            String unit,
+
+            @JsonPropertyDescription(
+                    "The java.time pattern of a DATE, TIME or TIMESTAMP written as text, such as dd.MM.yyyy. Default: ISO 8601.")
+            @Nullable
+            String pattern) {}
+
+    /** How event time advances. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Watermark(
+            @JsonPropertyDescription("The TIMESTAMP column that holds the event time.") @Required @Nullable
+            String column,
+
+            @JsonPropertyDescription("How far out of order rows may arrive, such as 5s.")
+            @Required
+            @Pattern(Syntax.DURATION)
+            @Nullable
+            String delay,
+
+            @JsonPropertyDescription(
+                    "A partition that has been read to its end and silent for this long stops holding the watermark back; or never. Default: 30s.")
+            @Pattern(Syntax.DURATION_OR_NEVER)
+            @Nullable
+            String idleAfter,
+
+            @JsonPropertyDescription(
+                    "A row further ahead of the wall clock than this is processed, but does not move the watermark. Default: 1h.")
+            @Pattern(Syntax.DURATION)
+            @Nullable
+            String maxFutureSkew) {}
+}

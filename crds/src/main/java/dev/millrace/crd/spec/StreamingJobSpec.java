@@ -1,0 +1,91 @@
+package dev.millrace.crd.spec;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.crd.job.JobDefinition;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.Size;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job as its author wrote it. {@link SpecValidator} turns it into a {@link JobDefinition}. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record StreamingJobSpec(
+        @JsonPropertyDescription(
+                "When the job runs: Continuous, for ever, or AvailableNow, up to the end of the input that it sees at start. Default: Continuous.")
+        @Pattern("^(Continuous|AvailableNow)$")
+        @Nullable
+        String trigger,
+
+        @JsonPropertyDescription(
+                "ExactlyOnce: readers with isolation.level=read_committed see every result once. Default: ExactlyOnce.")
+        @Pattern("^(ExactlyOnce)$")
+        @Nullable
+        String guarantee,
+
+        @JsonPropertyDescription(
+                "The zone, such as Europe/Paris, of timestamps written without one, calendar functions and day-long windows. Default: UTC.")
+        @Nullable
+        String timeZone,
+
+        @JsonPropertyDescription(
+                "Change it to restart on the operator's current image, or to run an AvailableNow job again. Default: 0.")
+        @Nullable
+        Long restartNonce,
+
+        @JsonPropertyDescription(
+                "The home cluster, which holds the job's topics and transactions. Default: the chart's defaults.kafka.")
+        @Nullable
+        KafkaSpec kafka,
+
+        @JsonPropertyDescription("The topics that the SQL reads as tables.")
+        @Required
+        @Size(min = 1, max = Limits.SOURCES)
+        @Nullable
+        List<SourceSpec> sources,
+
+        @JsonPropertyDescription("The queries, each with the topic that receives its rows.")
+        @Required
+        @Size(min = 1, max = Limits.SINKS)
+        @Nullable
+        List<SinkSpec> sinks,
+
+        @JsonPropertyDescription("A batch commits at whichever bound it reaches first.") @Nullable
+        Batch batch,
+
+        @JsonPropertyDescription("How many slots and pods the job gets.") @Default("{\"desired\": 3}") @Nullable
+        ParallelismSpec parallelism,
+
+        @JsonPropertyDescription("Where and how often state is saved. Default: the chart's defaults.checkpoint.")
+        @Nullable
+        CheckpointSpec checkpoint,
+
+        @JsonPropertyDescription("Where state is kept between checkpoints.") @Nullable
+        StateStore stateStore,
+
+        @JsonPropertyDescription("Settings of the job's pods. Default: the chart's defaults.pod.") @Nullable
+        PodSpec pod) {
+
+    /** The bounds of a batch. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Batch(
+            @JsonPropertyDescription("The longest that output waits for its commit, from 1ms to 5m. Default: 100ms.")
+            @Pattern(Syntax.DURATION)
+            @Nullable
+            String maxDuration,
+
+            @JsonPropertyDescription("The most input in one batch, as a quantity. Default: 64Mi.") @Nullable
+            JsonNode maxBytes) {}
+
+    /** The choice of state backend. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record StateStore(
+            @JsonPropertyDescription(
+                    "RocksDB, for state of any size, or Memory, for state that fits the pod's memory. Default: RocksDB.")
+            @Pattern("^(RocksDB|Memory)$")
+            @Nullable
+            String backend) {}
+}
