@@ -1,6 +1,5 @@
 package dev.millrace.engine.data;
 
-
 /** The syntax of a number: an optional sign, digits with an optional point, and an optional exponent. */
 final class Numeral {
     static final int MAX_EXPONENT = 9999;

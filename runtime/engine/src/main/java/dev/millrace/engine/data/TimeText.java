@@ -54,7 +54,8 @@ public final class TimeText {
         int hour = (int) pairs & 0xff;
         int minute = (int) (pairs >>> 24) & 0xff;
         int second = (int) (pairs >>> 48) & 0xff;
-        boolean valid = ((digits | (digits + EXCESS)) & 0x8080808080808080L) == 0 && hour < 24 && minute < 60 && second < 60;
+        boolean valid =
+                ((digits | (digits + EXCESS)) & 0x8080808080808080L) == 0 && hour < 24 && minute < 60 && second < 60;
         return valid ? ((hour * 60 + minute) * 60 + second) * 1000 : -1;
     }
 

@@ -52,7 +52,9 @@ public final class TimestampText {
      * @throws BadRowException if the text, less blanks around it, is anything else, or not in the calendar
      */
     public long parse(Slice text) {
-        long millis = text.length() >= TIME_END ? readUsual(text.array(), text.offset(), text.offset() + text.length()) : UNUSUAL;
+        long millis = text.length() >= TIME_END
+                ? readUsual(text.array(), text.offset(), text.offset() + text.length())
+                : UNUSUAL;
         if (millis != UNUSUAL) {
             return millis;
         }
@@ -74,7 +76,10 @@ public final class TimestampText {
             written = parsed.query(TemporalQueries.zoneId());
         }
         LocalTime time = parsed.query(TemporalQueries.localTime());
-        return ZonedDateTime.of(LocalDate.from(parsed), time == null ? LocalTime.MIDNIGHT : time, written == null ? zone : written)
+        return ZonedDateTime.of(
+                        LocalDate.from(parsed),
+                        time == null ? LocalTime.MIDNIGHT : time,
+                        written == null ? zone : written)
                 .toInstant()
                 .toEpochMilli();
     }

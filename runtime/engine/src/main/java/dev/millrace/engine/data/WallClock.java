@@ -40,7 +40,8 @@ public final class WallClock {
             return instant;
         }
         // For a skipped or repeated time, this is the offset before the change.
-        ZoneOffset applying = rules.getOffset(LocalDateTime.ofEpochSecond(Math.floorDiv(local, 1000), 0, ZoneOffset.UTC));
+        ZoneOffset applying =
+                rules.getOffset(LocalDateTime.ofEpochSecond(Math.floorDiv(local, 1000), 0, ZoneOffset.UTC));
         instant = local - applying.getTotalSeconds() * 1000L;
         if (instant < from || instant >= until) {
             enter(instant);

@@ -22,4 +22,7 @@ public interface SourceTask extends Task {
      * @param partitions how many of the stage's partitions send this barrier
      */
     void barrier(long id, int partitions);
+
+    /** Flushes, and moves the watermark past all time, so that every window closes. No record may follow. */
+    void finish();
 }

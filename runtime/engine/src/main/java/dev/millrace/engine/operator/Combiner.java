@@ -1,0 +1,90 @@
+package dev.millrace.engine.operator;
+
+import dev.millrace.engine.aggregate.Accumulators;
+import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.KeyHash;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.shuffle.Frame;
+import dev.millrace.engine.shuffle.FrameWriter;
+import dev.millrace.engine.state.GroupTable;
+import dev.millrace.engine.state.HeapMeter;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Sums up the rows of each key and window before the shuffle. It holds nothing across a commit. */
+final class Combiner {
+    private static final int GROUPS_PER_BUDGET_CHECK = 16;
+
+    private final Accumulators accumulators;
+    private final boolean windowed;
+    private final FrameWriter frames;
+    private final LongSupplier budget;
+    private final CombinerPayoff payoff = new CombinerPayoff();
+    private final HeapMeter meter = new HeapMeter();
+    private final TreeMap<Long, GroupTable> tables = new TreeMap<>();
+    private final ByteSink partial = new ByteSink(64);
+    private @Nullable GroupTable recent;
+    private long recentWindow;
+    private long limit;
+
+    Combiner(Accumulators accumulators, boolean windowed, FrameWriter frames, LongSupplier budget) {
+        this.accumulators = accumulators;
+        this.windowed = windowed;
+        this.frames = frames;
+        this.budget = budget;
+    }
+
+    /** Ask once for each row. */
+    boolean wantsRow() {
+        return payoff.shouldCombine();
+    }
+
+    void add(long window, ByteSink key, Row row) {
+        GroupTable table = recent != null && window == recentWindow ? recent : tableOf(window);
+        int hash = KeyHash.forState(key.array(), 0, key.size());
+        int entry = table.find(hash, key.array(), 0, key.size());
+        if (entry == GroupTable.ABSENT) {
+            if (table.size() % GROUPS_PER_BUDGET_CHECK == 0) {
+                limit = budget.getAsLong();
+            }
+            entry = table.insert(hash, key.array(), 0, key.size());
+            payoff.countGroup();
+        }
+        accumulators.add(row, table, entry);
+        if (meter.bytes() > limit) {
+            drainBelow(Long.MAX_VALUE);
+        }
+    }
+
+    private GroupTable tableOf(long window) {
+        GroupTable table = tables.computeIfAbsent(window, start -> new GroupTable(accumulators.words(), meter));
+        recent = table;
+        recentWindow = window;
+        return table;
+    }
+
+    /** Sends the windows that start before the given time. */
+    void drainBelow(long start) {
+        SortedMap<Long, GroupTable> due = tables.headMap(start);
+        due.forEach(this::send);
+        due.clear();
+        recent = null;
+        payoff.drained();
+    }
+
+    private void send(long window, GroupTable table) {
+        for (int entry : table.entries()) {
+            partial.setSize(0);
+            table.writeKey(entry, partial);
+            if (windowed) {
+                Binary.writeLong(partial, window);
+            }
+            accumulators.write(table, entry, partial);
+            frames.add(Frame.Kind.PARTIALS, partial, table.keyLength(entry));
+        }
+        table.release();
+    }
+}

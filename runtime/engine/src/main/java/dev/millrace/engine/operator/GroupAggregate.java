@@ -1,0 +1,148 @@
+package dev.millrace.engine.operator;
+
+import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.engine.shuffle.Frame;
+import dev.millrace.engine.shuffle.FrameEntries;
+import dev.millrace.engine.state.GroupCache;
+import dev.millrace.engine.state.GroupCursor;
+import dev.millrace.engine.state.GroupTable;
+import dev.millrace.engine.state.KeyBatch;
+import dev.millrace.engine.state.MarkedEntries;
+import dev.millrace.engine.state.Prefetcher;
+import dev.millrace.engine.state.StateStores;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * GROUP BY without a window. A flush emits one result for each key that has changed since the last. Results that are
+ * unsent when the cache is evicted wait in a space of their own, below the groups', so the cache's size never shows.
+ */
+public final class GroupAggregate implements Operator {
+    private static final long GROUPS = 0;
+
+    private final AggregateState state;
+    private final GroupCache cache;
+    private final RowConsumer out;
+    private final Prefetcher prefetcher = new Prefetcher();
+    private @Nullable MarkedEntries unsent;
+    private boolean muted;
+
+    public GroupAggregate(
+            Aggregation aggregation, StateStores stores, Path folder, LongSupplier budget, RowConsumer out) {
+        this.state = new AggregateState(aggregation, stores, folder, budget);
+        this.cache = state.cache();
+        this.out = out;
+    }
+
+    @Override
+    public void process(Frame frame, long watermark) {
+        FrameEntries entries = new FrameEntries(frame);
+        while (entries.hasNext()) {
+            KeyBatch batch = state.newBatch(frame);
+            if (cache.isOverBudget()) {
+                evict();
+            }
+            while (batch.size() < KeyBatch.CAPACITY && entries.hasNext()) {
+                entries.next();
+                state.include(GROUPS, entries, entries.valueOffset());
+            }
+            state.applyBatch(frame);
+            if (!muted) {
+                markUnsent(batch);
+            }
+        }
+    }
+
+    private void markUnsent(KeyBatch batch) {
+        if (unsent == null) {
+            unsent = new MarkedEntries(batch.table(0), MarkedEntries.Purpose.UNSENT);
+        }
+        for (int i = 0; i < batch.size(); i++) {
+            unsent.add(batch.entry(i));
+        }
+    }
+
+    private void evict() {
+        if (unsent != null && !unsent.isEmpty()) {
+            cache.copy(unsent.table(), unsent.drain(), cache.floor());
+        }
+        unsent = null;
+        cache.evict();
+    }
+
+    @Override
+    public void flush() {
+        if (cache.firstSpace() < GROUPS) {
+            emitEvicted(cache.firstSpace());
+        }
+        if (unsent != null) {
+            GroupTable table = unsent.table();
+            int[] entries = unsent.drain();
+            for (int i = 0; i < entries.length; i++) {
+                prefetcher.ahead(table, entries, i);
+                emit(table, entries[i]);
+            }
+        }
+    }
+
+    /** A key that has come back into the cache since has changed again, and is emitted from there. */
+    private void emitEvicted(long space) {
+        ByteSink key = new ByteSink(64);
+        GroupCursor evicted = cache.scan(space);
+        while (evicted.hasNext()) {
+            int entry = evicted.next();
+            GroupTable page = evicted.table();
+            key.setSize(0);
+            page.writeKey(entry, key);
+            if (unsent == null
+                    || unsent.table().find(page.hash(entry), key.array(), 0, key.size()) == GroupTable.ABSENT) {
+                emit(page, entry);
+            }
+        }
+        cache.dropThrough(space);
+    }
+
+    private void emit(GroupTable table, int entry) {
+        out.accept(state.result(table, entry));
+    }
+
+    @Override
+    public boolean hasWork(long watermark) {
+        return false;
+    }
+
+    @Override
+    public void step() {
+        throw new IllegalStateException("an aggregate without windows has no steps");
+    }
+
+    @Override
+    public void setMuted(boolean muted) {
+        this.muted = muted;
+    }
+
+    @Override
+    public long lateRows() {
+        return 0;
+    }
+
+    @Override
+    public void snapshot(Path folder, ByteSink facts) throws IOException {
+        state.snapshot(folder, facts);
+    }
+
+    @Override
+    public void restore(BinaryReader facts) {
+        state.restore(facts);
+    }
+
+    @Override
+    public void close() {
+        cache.close();
+    }
+}

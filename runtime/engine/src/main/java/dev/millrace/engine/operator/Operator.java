@@ -1,0 +1,35 @@
+package dev.millrace.engine.operator;
+
+import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.shuffle.Frame;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** A stage's stateful operator. Its state is a pure function of the calls to {@link #process} and {@link #step}. */
+public interface Operator extends AutoCloseable {
+    /** Applies a frame of rows or of partial aggregates, which arrives at the given watermark. */
+    void process(Frame frame, long watermark);
+
+    /** Whether the watermark has made work due. No frame may come until it is done. */
+    boolean hasWork(long watermark);
+
+    /** Does a bounded piece of that work. */
+    void step();
+
+    /** Emits the results that were held back. */
+    void flush();
+
+    /** While muted, the operator emits nothing, and holds nothing back for later. Call right after a flush. */
+    void setMuted(boolean muted);
+
+    long lateRows();
+
+    /** Makes the folder and puts the state in it, all but a few facts, which the caller keeps for {@link #restore}. */
+    void snapshot(Path folder, ByteSink facts) throws IOException;
+
+    void restore(BinaryReader facts);
+
+    @Override
+    void close();
+}

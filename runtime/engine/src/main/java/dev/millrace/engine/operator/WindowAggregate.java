@@ -1,0 +1,140 @@
+package dev.millrace.engine.operator;
+
+import dev.millrace.engine.aggregate.Accumulators;
+import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.engine.shuffle.Frame;
+import dev.millrace.engine.shuffle.FrameEntries;
+import dev.millrace.engine.state.GroupCache;
+import dev.millrace.engine.state.GroupCursor;
+import dev.millrace.engine.state.KeyBatch;
+import dev.millrace.engine.state.StateStores;
+import dev.millrace.engine.time.TumblingWindows;
+import dev.millrace.engine.time.Watermarks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** GROUP BY a tumbling window. Each window is a space of the state, named by its start, and is emitted when it closes. */
+public final class WindowAggregate implements Operator {
+    // A committed position counts steps, so a replay must cut them at the same groups: these two are a stored format.
+    private static final int STEP_GROUPS = 1024;
+    private static final int STEP_BYTES = 1 << 20;
+
+    private final AggregateState state;
+    private final GroupCache cache;
+    private final TumblingWindows windows;
+    private final int startField;
+    private final RowConsumer out;
+    private final BinaryReader value = new BinaryReader();
+    private @Nullable GroupCursor closing;
+    private long lateRows;
+    private boolean muted;
+
+    public WindowAggregate(
+            Aggregation aggregation, StateStores stores, Path folder, LongSupplier budget, RowConsumer out) {
+        this.state = new AggregateState(aggregation, stores, folder, budget);
+        this.cache = state.cache();
+        this.windows = new TumblingWindows(Objects.requireNonNull(aggregation.window()));
+        this.startField = aggregation.keyCount();
+        this.out = out;
+    }
+
+    @Override
+    public void process(Frame frame, long watermark) {
+        FrameEntries entries = new FrameEntries(frame);
+        value.wrap(frame.bytes(), 0);
+        while (entries.hasNext()) {
+            KeyBatch batch = state.newBatch(frame);
+            if (cache.isOverBudget()) {
+                cache.evict();
+            }
+            while (batch.size() < KeyBatch.CAPACITY && entries.hasNext()) {
+                entries.next();
+                value.seek(entries.valueOffset());
+                long start = windows.start(value.readLong());
+                if (Watermarks.closes(watermark, windows.end(start))) {
+                    lateRows += frame.kind() == Frame.Kind.PARTIALS ? Accumulators.readRowCount(value) : 1;
+                } else {
+                    state.include(start, entries, value.position());
+                }
+            }
+            state.applyBatch(frame);
+        }
+    }
+
+    @Override
+    public boolean hasWork(long watermark) {
+        long first = cache.firstSpace();
+        return first != GroupCache.NO_SPACE && Watermarks.closes(watermark, windows.end(first));
+    }
+
+    /** Emits the next groups of the oldest window. */
+    @Override
+    public void step() {
+        GroupCursor groups = closing != null ? closing : cache.scan(cache.firstSpace());
+        long start = groups.space();
+        long end = windows.end(start);
+        long bytes = 0;
+        for (int count = 0; count < STEP_GROUPS && bytes < STEP_BYTES && groups.hasNext(); count++) {
+            int entry = groups.next();
+            bytes += state.length(groups.table(), entry);
+            if (!muted) {
+                Row row = state.result(groups.table(), entry);
+                row.setLong(startField, start);
+                row.setLong(startField + 1, end);
+                out.accept(row);
+            }
+        }
+        if (groups.hasNext()) {
+            closing = groups;
+        } else {
+            closing = null;
+            cache.dropThrough(start);
+        }
+    }
+
+    @Override
+    public void flush() {
+        // A window's results leave in steps, so none are held back.
+    }
+
+    @Override
+    public void setMuted(boolean muted) {
+        this.muted = muted;
+    }
+
+    @Override
+    public long lateRows() {
+        return lateRows;
+    }
+
+    @Override
+    public void snapshot(Path folder, ByteSink facts) throws IOException {
+        state.snapshot(folder, facts);
+        Binary.writeLong(facts, lateRows);
+        if (closing == null) {
+            Binary.writeNull(facts);
+        } else {
+            Binary.writeBytes(facts, closing.position());
+        }
+    }
+
+    @Override
+    public void restore(BinaryReader facts) {
+        state.restore(facts);
+        lateRows = facts.readLong();
+        closing = facts.skipNull() ? null : cache.resume(facts.readBytes());
+    }
+
+    @Override
+    public void close() {
+        cache.close();
+    }
+}

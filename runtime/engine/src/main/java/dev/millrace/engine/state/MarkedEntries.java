@@ -1,0 +1,49 @@
+package dev.millrace.engine.state;
+
+import java.util.Arrays;
+
+/** A set of one table's entries, whose cost follows its own size and not the table's. */
+public final class MarkedEntries {
+    /** Why entries are marked. A table has at most one set for each purpose. */
+    public enum Purpose {
+        UNSAVED,
+        UNSENT
+    }
+
+    private final GroupTable table;
+    private final int bit;
+    private int[] entries = new int[8];
+    private int size;
+
+    public MarkedEntries(GroupTable table, Purpose purpose) {
+        this.table = table;
+        this.bit = 1 << purpose.ordinal();
+    }
+
+    public GroupTable table() {
+        return table;
+    }
+
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    public void add(int entry) {
+        if (table.mark(entry, bit)) {
+            if (size == entries.length) {
+                entries = Arrays.copyOf(entries, size + size / 2);
+            }
+            entries[size++] = entry;
+        }
+    }
+
+    /** Empties the set, and returns its entries in the order in which they joined. */
+    public int[] drain() {
+        int[] drained = Arrays.copyOf(entries, size);
+        for (int entry : drained) {
+            table.unmark(entry, bit);
+        }
+        size = 0;
+        return drained;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.millrace.engine.state;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.Checkpoint;
+import org.rocksdb.IngestExternalFileOptions;
+import org.rocksdb.Options;
+import org.rocksdb.ReadOptions;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+/**
+ * One task's RocksDB, which is made when it is first written to. Data enters only as sorted files, which spares it the
+ * write-ahead log and the memtable. Every failure is an {@link UncheckedIOException}.
+ */
+final class RocksStore implements AutoCloseable {
+    private final Path folder;
+    private final Supplier<Options> newOptions;
+    private @Nullable Open open;
+
+    private record Open(RocksDB db, Options options) {}
+
+    private interface Call<T> {
+        T on(RocksDB db) throws RocksDBException, IOException;
+    }
+
+    RocksStore(Path folder, Supplier<Options> newOptions) {
+        this.folder = folder;
+        this.newOptions = newOptions;
+    }
+
+    boolean exists() {
+        return open != null;
+    }
+
+    /** Opens the files of a snapshot. */
+    void restore() {
+        open = openFiles(false);
+    }
+
+    /** Adds the keys that {@code content} puts: at least one, in ascending order. */
+    void write(Consumer<SortedFile> content) {
+        if (open == null) {
+            open = openFiles(true);
+        }
+        Options options = open.options();
+        call("write to", db -> {
+            Path path = folder.resolve("incoming.tmp");
+            try (SortedFile file = new SortedFile(path, options)) {
+                content.accept(file);
+                file.finish();
+            }
+            try (IngestExternalFileOptions ingest = new IngestExternalFileOptions();
+                    WriteOptions unlogged = new WriteOptions();
+                    WriteBatch nothing = new WriteBatch()) {
+                db.ingestExternalFile(
+                        List.of(path.toString()), ingest.setMoveFiles(true).setWriteGlobalSeqno(false));
+                // Ingestion never waits for compaction to catch up. A write does, and reports its errors too.
+                db.write(unlogged.setDisableWAL(true), nothing);
+            }
+            return Files.deleteIfExists(path);
+        });
+    }
+
+    boolean contains(byte[] key) {
+        return exists() && call("read", db -> db.get(key) != null);
+    }
+
+    /** The values, with null for each key that is absent. */
+    List<byte @Nullable []> read(List<byte[]> keys) {
+        return call("read", db -> db.multiGetAsList(keys));
+    }
+
+    /** Shows keys and values in order, from the given key on, while the visitor returns true. */
+    void scan(byte[] from, BiPredicate<byte[], byte[]> visitor) {
+        call("read", db -> {
+            try (ReadOptions once = new ReadOptions();
+                    RocksIterator keys = db.newIterator(once.setFillCache(false))) {
+                keys.seek(from);
+                while (keys.isValid() && visitor.test(keys.key(), keys.value())) {
+                    keys.next();
+                }
+                keys.status();
+                return true;
+            }
+        });
+    }
+
+    /** Too high where keys have been written again, or deleted, since they were last compacted. */
+    long estimateKeys() {
+        return call("read", db -> db.getLongProperty("rocksdb.estimate-num-keys"));
+    }
+
+    /** Deletes whole files where it can, and what is left with a single tombstone. */
+    void deleteRange(byte[] from, byte[] until) {
+        call("write to", db -> {
+            db.deleteFilesInRanges(db.getDefaultColumnFamily(), List.of(new byte[1], until), false);
+            try (WriteOptions unlogged = new WriteOptions()) {
+                db.deleteRange(unlogged.setDisableWAL(true), from, until);
+            }
+            return true;
+        });
+    }
+
+    /** Makes the folder, with links to the store's files if it has any. */
+    void snapshot(Path target) throws IOException {
+        Path absolute = target.toAbsolutePath();
+        Files.createDirectories(Objects.requireNonNull(absolute.getParent()));
+        if (open == null) {
+            Files.createDirectory(absolute);
+            return;
+        }
+        call("take a snapshot of", db -> {
+            try (Checkpoint checkpoint = Checkpoint.create(db)) {
+                checkpoint.createCheckpoint(absolute.toString());
+            }
+            return true;
+        });
+    }
+
+    private Open openFiles(boolean create) {
+        Options options = newOptions.get().setCreateIfMissing(create).setErrorIfExists(create);
+        try {
+            Files.createDirectories(folder);
+            return new Open(RocksDB.open(options, folder.toString()), options);
+        } catch (RocksDBException | IOException e) {
+            options.close();
+            throw failure("open", folder, e);
+        }
+    }
+
+    private <T> T call(String action, Call<T> call) {
+        try {
+            return call.on(Objects.requireNonNull(open, "the store is not open").db());
+        } catch (RocksDBException | IOException e) {
+            throw failure(action, folder, e);
+        }
+    }
+
+    static UncheckedIOException failure(String action, Path path, Exception cause) {
+        String message = "cannot " + action + " the state in " + path + ": " + cause.getMessage();
+        return new UncheckedIOException(
+                message, cause instanceof IOException io ? io : new IOException(message, cause));
+    }
+
+    @Override
+    public void close() {
+        if (open != null) {
+            open.db().close();
+            open.options().close();
+            open = null;
+        }
+    }
+}

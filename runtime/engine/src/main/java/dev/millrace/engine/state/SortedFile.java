@@ -1,0 +1,54 @@
+package dev.millrace.engine.state;
+
+import dev.millrace.engine.data.ByteSink;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import org.rocksdb.EnvOptions;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.SstFileWriter;
+
+/** A file for RocksDB to take in. Keys must come in ascending order. */
+final class SortedFile implements AutoCloseable {
+    private final Path path;
+    private final EnvOptions environment = new EnvOptions();
+    private final SstFileWriter writer;
+    private ByteBuffer keyBuffer = ByteBuffer.allocateDirect(256);
+    private ByteBuffer valueBuffer = ByteBuffer.allocateDirect(256);
+
+    SortedFile(Path path, Options options) throws RocksDBException {
+        this.path = path;
+        writer = new SstFileWriter(environment, options);
+        try {
+            writer.open(path.toString());
+        } catch (RocksDBException e) {
+            close();
+            throw e;
+        }
+    }
+
+    void put(ByteSink key, ByteSink value) {
+        keyBuffer = fill(keyBuffer, key);
+        valueBuffer = fill(valueBuffer, value);
+        try {
+            writer.put(keyBuffer, valueBuffer);
+        } catch (RocksDBException e) {
+            throw RocksStore.failure("write", path, e);
+        }
+    }
+
+    void finish() throws RocksDBException {
+        writer.finish();
+    }
+
+    private static ByteBuffer fill(ByteBuffer buffer, ByteSink content) {
+        ByteBuffer roomy = content.size() <= buffer.capacity() ? buffer : ByteBuffer.allocateDirect(2 * content.size());
+        return roomy.clear().put(content.array(), 0, content.size()).flip();
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+        environment.close();
+    }
+}

@@ -1,0 +1,120 @@
+package dev.millrace.engine.task;
+
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.plan.EventTime;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.time.SourceWatermark;
+import dev.millrace.engine.time.Watermarks;
+import java.time.Duration;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes records, runs them through the pipeline, and derives the partition's watermark. */
+final class SourceStageTask implements SourceTask {
+    private static final long NEVER = Long.MAX_VALUE;
+
+    private final Codecs.Decoder decoder;
+    private final Row row;
+    private final StageOutputs outputs;
+    private final RowConsumer pipeline;
+    private final InstantSource clock;
+    private final @Nullable SourceWatermark watermark;
+    private final int timeColumn;
+    private final String timeName;
+    private final @Nullable Duration idleAfter;
+    private long barrier;
+    private long tombstones;
+
+    /** False while a shuffle may take this task for idle. An unfinished barrier can leave it so, across a restore too. */
+    private boolean announced;
+
+    /**
+     * After a wake, shuffles may be waiting for this task's clock to pass this time. They must hear that it has, even if
+     * neither rows nor a new watermark come their way.
+     */
+    private long remindAt = NEVER;
+
+    SourceStageTask(SourceStage stage, TaskContext context, TaskFacts facts) {
+        EventTime time = stage.eventTime();
+        clock = context.clock();
+        decoder = context.codecs().decoder(stage);
+        row = new Row(stage.columns().size());
+        outputs = new StageOutputs(stage, context, clock::millis, context.cacheBytes());
+        outputs.resumeAt(facts.watermark(), facts.idle());
+        pipeline = outputs.pipeline();
+        watermark = time == null ? null : new SourceWatermark(time, clock, facts.watermark(), facts.futureRows());
+        timeColumn = time == null ? 0 : time.column();
+        timeName = time == null ? "" : stage.columns().get(timeColumn).name();
+        idleAfter = time == null ? null : time.idleAfter();
+        barrier = facts.barrier();
+        tombstones = facts.tombstones();
+    }
+
+    @Override
+    public void process(byte @Nullable [] value) {
+        if (!announced) {
+            wake();
+        }
+        if (value == null) {
+            tombstones++;
+            return;
+        }
+        decoder.decode(value, row);
+        if (watermark == null) {
+            pipeline.accept(row);
+            return;
+        }
+        if (row.isNull(timeColumn)) {
+            throw new BadRowException("the event time " + timeName + " is NULL or missing");
+        }
+        pipeline.accept(row);
+        outputs.advance(watermark.observe(row.getLong(timeColumn)));
+    }
+
+    private void wake() {
+        outputs.announce();
+        announced = true;
+        remindAt = idleAfter == null ? NEVER : Watermarks.plus(clock.millis(), idleAfter.toMillis());
+    }
+
+    @Override
+    public void flush() {
+        outputs.flush();
+        if (announced && remindAt != NEVER && clock.millis() >= remindAt) {
+            outputs.announce();
+            remindAt = NEVER;
+        }
+    }
+
+    @Override
+    public void markIdle() {
+        outputs.markIdle(idleAfter == null ? 0 : idleAfter.toMillis());
+        announced = false;
+    }
+
+    @Override
+    public void barrier(long id, int partitions) {
+        outputs.barrier(id, partitions);
+        barrier = id;
+        announced = false;
+    }
+
+    @Override
+    public void finish() {
+        outputs.advance(Watermarks.END);
+        outputs.flush();
+    }
+
+    @Override
+    public TaskFacts facts() {
+        long futureRows = watermark == null ? 0 : watermark.futureRows();
+        return new TaskFacts(outputs.watermark(), outputs.isIdle(), barrier, 0, 0, futureRows, tombstones);
+    }
+
+    @Override
+    public void close() {
+        // All that it holds is on the heap.
+    }
+}

@@ -1,0 +1,136 @@
+package dev.millrace.engine.task;
+
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.plan.Output;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.shuffle.Frame;
+import dev.millrace.engine.shuffle.FrameWriter;
+import dev.millrace.engine.time.Watermarks;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/** All that follows a task's decoder or operator: its pipeline, its sinks, and its shuffles with the time that they hear. */
+final class StageOutputs {
+    private final List<ShuffleOutput> shuffles = new ArrayList<>();
+    private final RowConsumer pipeline;
+    private long watermark = Watermarks.NONE;
+    private long nextUrgent;
+    private boolean idle;
+    private boolean muted;
+
+    /**
+     * @param clock the time to put in frames
+     * @param budget the heap for all combiners together
+     */
+    StageOutputs(Stage stage, TaskContext context, LongSupplier clock, LongSupplier budget) {
+        Supplier<Frame.Sender> self = () -> new Frame.Sender(
+                stage.name(), context.partition(), context.partitions().getAsInt(), context.epoch());
+        // Several outputs may lead to one shuffle or sink. They share its writer, and so its order.
+        Map<String, RowConsumer> shuffleRows = new HashMap<>();
+        Map<String, TaskOutput.SinkWriter> sinks = new HashMap<>();
+        List<RowConsumer> consumers = new ArrayList<>();
+        for (Output output : stage.outputs()) {
+            if (output instanceof Output.ToSink sink) {
+                Codecs.Encoder encoder = context.codecs().encoder(sink);
+                TaskOutput.SinkWriter writer = sinks.computeIfAbsent(sink.sink(), context.output()::sink);
+                consumers.add(row -> writer.write(encoder.key(row), encoder.value(row)));
+            } else if (output instanceof Output.ToShuffle shuffle) {
+                consumers.add(shuffleRows.computeIfAbsent(
+                        shuffle.stage(), reader -> addShuffle(reader, context, self, clock, budget)));
+            }
+        }
+        pipeline = stage.pipeline().instantiate(consumers);
+        findNextUrgent();
+    }
+
+    private RowConsumer addShuffle(
+            String reader, TaskContext context, Supplier<Frame.Sender> self, LongSupplier clock, LongSupplier budget) {
+        TaskOutput.ShuffleWriter writer = context.output().shuffle(reader);
+        FrameWriter frames = new FrameWriter(self, clock, context.shufflePartitions(), (partition, frame) -> {
+            if (!muted) {
+                writer.write(partition, frame);
+            }
+        });
+        ShuffleOutput shuffle =
+                new ShuffleOutput(context.plan(), reader, frames, () -> budget.getAsLong() / shuffles.size());
+        shuffles.add(shuffle);
+        return shuffle.rows();
+    }
+
+    RowConsumer pipeline() {
+        return pipeline;
+    }
+
+    long watermark() {
+        return watermark;
+    }
+
+    boolean isIdle() {
+        return idle;
+    }
+
+    /** Goes on from what the shuffles had been told at the last commit. */
+    void resumeAt(long sentWatermark, boolean sentIdle) {
+        watermark = sentWatermark;
+        idle = sentIdle;
+        shuffles.forEach(shuffle -> shuffle.resumeAt(sentWatermark));
+        findNextUrgent();
+    }
+
+    /** Stops frames. The caller passes no rows meanwhile. */
+    void setMuted(boolean muted) {
+        this.muted = muted;
+    }
+
+    /** Moves the watermark. Shuffles hear of it at once if it closes a window of theirs, and otherwise at the next flush. */
+    void advance(long to) {
+        if (to > watermark) {
+            watermark = to;
+            if (to >= nextUrgent) {
+                sendUrgent();
+            }
+        }
+    }
+
+    private void sendUrgent() {
+        for (ShuffleOutput shuffle : shuffles) {
+            if (watermark >= shuffle.nextUrgent()) {
+                shuffle.sendWatermark(watermark);
+            }
+        }
+        findNextUrgent();
+    }
+
+    private void findNextUrgent() {
+        nextUrgent = Watermarks.END;
+        for (ShuffleOutput shuffle : shuffles) {
+            nextUrgent = Math.min(nextUrgent, shuffle.nextUrgent());
+        }
+    }
+
+    /** Tells every shuffle partition that this task is active, and what its clock says. */
+    void announce() {
+        idle = false;
+        shuffles.forEach(shuffle -> shuffle.sendWatermark(watermark));
+    }
+
+    void flush() {
+        shuffles.forEach(shuffle -> shuffle.flush(watermark));
+    }
+
+    void markIdle(long idleAfter) {
+        flush();
+        shuffles.forEach(shuffle -> shuffle.sendIdle(idleAfter));
+        idle = true;
+    }
+
+    void barrier(long id, int senders) {
+        flush();
+        shuffles.forEach(shuffle -> shuffle.sendBarrier(id, senders));
+        idle = false;
+    }
+}

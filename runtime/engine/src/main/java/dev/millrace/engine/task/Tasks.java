@@ -1,0 +1,33 @@
+package dev.millrace.engine.task;
+
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.state.StateStores;
+import java.nio.file.Path;
+
+/** Makes the tasks of a plan's stages. */
+public final class Tasks {
+    private Tasks() {}
+
+    /** @param facts what the task last committed, or {@link TaskFacts#INITIAL} */
+    public static SourceTask source(SourceStage stage, TaskContext context, TaskFacts facts) {
+        return new SourceStageTask(stage, context, facts);
+    }
+
+    /**
+     * @param folder empty or missing for a new task, or else a copy of a snapshot. It belongs to the task until that is
+     *     closed, and is then of no further use
+     * @throws UnreadableException if the snapshot's facts are damaged, of a later release, or of another query
+     * @throws UncheckedIOException if its files cannot be opened
+     */
+    public static StatefulTask stateful(StatefulStage stage, TaskContext context, StateStores stores, Path folder) {
+        StatefulStageTask task = new StatefulStageTask(stage, context, stores, folder);
+        try {
+            FactsFile.take(folder).ifPresent(task::restore);
+            return task;
+        } catch (RuntimeException e) {
+            task.close();
+            throw e;
+        }
+    }
+}

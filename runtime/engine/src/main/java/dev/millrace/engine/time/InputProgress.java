@@ -1,0 +1,185 @@
+package dev.millrace.engine.time;
+
+import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.binary.UnreadableException;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.shuffle.Frame;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the watermarks, idle marks and barriers of a stateful task's inputs. It is a pure function of the frames that it
+ * has seen: the only clocks that it knows are those of their senders.
+ */
+public final class InputProgress {
+    private static final String NOBODY = "";
+
+    private final SortedMap<String, UpstreamStage> stages = new TreeMap<>();
+    private long watermark = Watermarks.NONE;
+    private boolean allIdle;
+    private long idleAfter;
+    private long clock;
+    private long newestBarrier;
+    private long passedBarrier;
+
+    /** The input that woke while all were idle. The watermark waits for the others, by this one's clock. */
+    private String waker = NOBODY;
+
+    private long waitUntil;
+
+    public InputProgress(List<String> upstream) {
+        upstream.forEach(stage -> stages.put(stage, new UpstreamStage(stage)));
+    }
+
+    /** Takes note of a frame of any kind. */
+    public void observe(Frame frame) {
+        Frame.Sender sender = frame.sender();
+        UpstreamStage stage = stages.get(sender.stage());
+        if (stage == null) {
+            throw new UnreadableException("a record of the shuffle topic comes from the stage " + sender.stage()
+                    + ", but in this job only " + stages.keySet() + " write there");
+        }
+        stage.growTo(Math.max(sender.partitions(), sender.partition() + 1));
+        Input input = stage.inputs().get(sender.partition());
+        clock = frame.clock();
+        switch (frame.kind()) {
+            case ROWS, PARTIALS -> wake(input);
+            case WATERMARK -> {
+                wake(input);
+                input.watermark = Math.max(input.watermark, frame.value());
+            }
+            case IDLE -> {
+                input.setIdle(true);
+                idleAfter = Math.max(idleAfter, frame.value());
+            }
+            case BARRIER -> {
+                stage.expectBarrier(frame.value(), sender.partitions());
+                input.barrier = Math.max(input.barrier, frame.value());
+                input.idleUntilBarrier = input.idle;
+                newestBarrier = Math.max(newestBarrier, frame.value());
+            }
+        }
+        if ((input.name.equals(waker) && (input.idle || clock >= waitUntil)) || isBarrierDue()) {
+            waker = NOBODY;
+        }
+        advance();
+    }
+
+    private void wake(Input input) {
+        if (allIdle) {
+            waker = input.name;
+            waitUntil = Watermarks.plus(clock, idleAfter);
+        }
+        input.setIdle(false);
+    }
+
+    private void advance() {
+        long lowestActive = Watermarks.END;
+        long highest = Watermarks.NONE;
+        boolean anyIdle = false;
+        allIdle = true;
+        for (UpstreamStage stage : stages.values()) {
+            for (Input input : stage.inputs()) {
+                highest = Math.max(highest, input.watermark);
+                lowestActive = input.idle ? lowestActive : Math.min(lowestActive, input.watermark);
+                anyIdle |= input.idle;
+                allIdle &= input.idle;
+            }
+        }
+        if (!anyIdle) {
+            waker = NOBODY;
+        }
+        if (waker.isEmpty()) {
+            // Any input might have been the last to go idle. Taking the highest makes their order immaterial.
+            watermark = Math.max(watermark, allIdle ? highest : lowestActive);
+        }
+    }
+
+    /** Whether every input has sent the newest barrier, and it has not been passed on. */
+    public boolean isBarrierDue() {
+        return newestBarrier > passedBarrier
+                && stages.values().stream().allMatch(stage -> stage.hasSent(newestBarrier));
+    }
+
+    /** Counts the barrier that is due as passed on, clears the idle marks that came before it, and returns its id. */
+    public long passBarrier() {
+        passedBarrier = newestBarrier;
+        inputs().filter(input -> input.idleUntilBarrier).forEach(input -> input.setIdle(false));
+        allIdle = inputs().allMatch(input -> input.idle);
+        return passedBarrier;
+    }
+
+    public long watermark() {
+        return watermark;
+    }
+
+    public boolean allIdle() {
+        return allIdle;
+    }
+
+    /** The longest that an input has waited before it went idle, in milliseconds. */
+    public long idleAfter() {
+        return idleAfter;
+    }
+
+    /** The clock of the last frame's sender. */
+    public long clock() {
+        return clock;
+    }
+
+    public long passedBarrier() {
+        return passedBarrier;
+    }
+
+    /** The input that the watermark waits for; null if all are idle. */
+    public @Nullable String holder() {
+        boolean waitingForIdle = !waker.isEmpty();
+        return inputs().filter(input -> input.idle == waitingForIdle)
+                .min(Comparator.comparingLong(input -> input.watermark))
+                .map(input -> input.name)
+                .orElse(null);
+    }
+
+    private Stream<Input> inputs() {
+        return stages.values().stream().flatMap(stage -> stage.inputs().stream());
+    }
+
+    public void write(ByteSink out) {
+        Binary.writeLong(out, watermark);
+        Binary.writeLong(out, idleAfter);
+        Binary.writeLong(out, clock);
+        Binary.writeLong(out, newestBarrier);
+        Binary.writeLong(out, passedBarrier);
+        Binary.writeString(out, waker);
+        Binary.writeLong(out, waitUntil);
+        Binary.writeLong(out, stages.size());
+        stages.forEach((name, stage) -> {
+            Binary.writeString(out, name);
+            stage.write(out);
+        });
+    }
+
+    /** Restores what {@link #write} wrote. A stage that no longer writes to the shuffle is forgotten. */
+    public void read(BinaryReader in) {
+        watermark = in.readLong();
+        idleAfter = in.readLong();
+        clock = in.readLong();
+        newestBarrier = in.readLong();
+        passedBarrier = in.readLong();
+        waker = in.readString();
+        waitUntil = in.readLong();
+        for (int left = in.readInt(); left > 0; left--) {
+            String name = in.readString();
+            stages.getOrDefault(name, new UpstreamStage(name)).read(in);
+        }
+        allIdle = inputs().allMatch(input -> input.idle);
+        if (inputs().noneMatch(input -> input.name.equals(waker))) {
+            waker = NOBODY;
+        }
+    }
+}
