@@ -59,6 +59,8 @@ public final class EmbeddedKafka implements AutoCloseable {
 
     private static EmbeddedKafka start(String host, int port, Path folder, Map<String, String> extra) {
         LOGGERS.forEach(name -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log." + name, "error"));
+        // The broker prints its whole configuration through a logger that it shares with clients.
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.apache.kafka.common", "warn");
         Path data = folder.toAbsolutePath();
         if (!Files.exists(data.resolve("meta.properties"))) {
             format(data);
