@@ -1,0 +1,206 @@
+package dev.millrace.connectors.format;
+
+import dev.millrace.crd.job.Source;
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.DataType.Kind;
+import dev.millrace.engine.data.DataType.Storage;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DateText;
+import dev.millrace.engine.data.DecimalText;
+import dev.millrace.engine.data.DoubleText;
+import dev.millrace.engine.data.Field;
+import dev.millrace.engine.data.LongText;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.Slice;
+import dev.millrace.engine.data.TimeText;
+import dev.millrace.engine.data.TimestampText;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Base64;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Converts text to a source column's type, and names the column when it cannot. It belongs to one thread. */
+final class ColumnParser {
+    private static final long FIRST_MILLI = Instant.parse("0000-01-01T00:00:00Z").toEpochMilli();
+    private static final long LAST_MILLI = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
+    private static final Slice TRUE = Slice.of("true");
+    private static final Slice FALSE = Slice.of("false");
+
+    private final int field;
+    private final String name;
+    private final DataType type;
+    private final Source.@Nullable Unit unit;
+    private final @Nullable TimePattern pattern;
+    private final TimestampText timestamps;
+
+    ColumnParser(int field, Field column, Source.@Nullable Unit unit, @Nullable TimePattern pattern, ZoneId zone) {
+        this.field = field;
+        this.name = column.name();
+        this.type = column.type();
+        this.unit = unit;
+        this.pattern = pattern;
+        this.timestamps = new TimestampText(zone);
+    }
+
+    int field() {
+        return field;
+    }
+
+    String name() {
+        return name;
+    }
+
+    DataType type() {
+        return type;
+    }
+
+    /** Negative for a kind that is not an integer. */
+    static long maxInteger(Kind kind) {
+        return switch (kind) {
+            case TINYINT -> Byte.MAX_VALUE;
+            case SMALLINT -> Short.MAX_VALUE;
+            case INT -> Integer.MAX_VALUE;
+            case BIGINT -> Long.MAX_VALUE;
+            default -> -1;
+        };
+    }
+
+    /** A STRING column goes on pointing at the text's bytes, which must be valid UTF-8. */
+    void parseText(Slice text, Row into) {
+        try {
+            switch (type.kind()) {
+                case TIMESTAMP -> into.setLong(field, timestamp(text));
+                case STRING -> into.setSlice(field, text);
+                case BOOLEAN -> into.setLong(field, bool(text) ? 1 : 0);
+                case TINYINT, SMALLINT, INT, BIGINT -> into.setLong(field, integer(text));
+                case FLOAT -> into.setDouble(field, DoubleText.parseFloat(text));
+                case DOUBLE -> into.setDouble(field, DoubleText.parse(text));
+                case DECIMAL -> decimal(text, into);
+                case BYTES -> base64(text, into);
+                case DATE -> into.setLong(field, pattern == null ? DateText.parse(text) : pattern.date(text));
+                case TIME -> into.setLong(field, pattern == null ? TimeText.parse(text) : pattern.time(text));
+            }
+        } catch (BadRowException e) {
+            throw failure(e.getMessage() + "; " + advice(text));
+        }
+    }
+
+    /** For a value that its format marks as a number. */
+    void parseNumber(Slice number, Row into) {
+        Kind kind = type.kind();
+        if (kind == Kind.TIMESTAMP) {
+            if (unit == null) {
+                throw failure("the timestamp is a number, but the column has no `unit`; set it to seconds, millis, micros or nanos");
+            }
+            try {
+                into.setLong(field, sinceEpoch(number, unit));
+            } catch (BadRowException e) {
+                throw failure(e.getMessage() + "; check the column's `unit`");
+            }
+        } else if (kind == Kind.BOOLEAN || kind == Kind.BYTES) {
+            throw mismatch("a number");
+        } else {
+            parseText(number, into);
+        }
+    }
+
+    /** @param found such as "an array" */
+    BadRowException mismatch(String found) {
+        return failure("the value is " + found + "; correct the column's type, or declare it STRING to get the value's text");
+    }
+
+    private BadRowException failure(String cause) {
+        return new BadRowException("column `" + name + "` (" + type + "): " + cause);
+    }
+
+    private String advice(Slice text) {
+        if (pattern != null) {
+            return "correct the column's `pattern`";
+        }
+        return switch (type.kind()) {
+            case TIMESTAMP -> {
+                if (!looksNumeric(text)) {
+                    yield "give the column a `pattern` for another form";
+                }
+                yield unit == null ? "for a number, give the column a `unit`" : "check the column's `unit`";
+            }
+            case DATE, TIME -> "give the column a `pattern` for another form";
+            default -> "declare a type that holds the value, or STRING";
+        };
+    }
+
+    private long timestamp(Slice text) {
+        if (pattern != null) {
+            return pattern.timestamp(text, timestamps);
+        }
+        return unit != null && looksNumeric(text) ? sinceEpoch(text, unit) : timestamps.parse(text);
+    }
+
+    /** Tells a number in quotes from a date, which has a dash after its year. */
+    private static boolean looksNumeric(Slice text) {
+        for (int i = 0; i < text.length(); i++) {
+            byte b = text.array()[text.offset() + i];
+            if ((b < '0' || b > '9') && b != '.' && (b != '-' || i > 0)) {
+                return false;
+            }
+        }
+        return text.length() > 0;
+    }
+
+    private static long sinceEpoch(Slice number, Source.Unit unit) {
+        int scale =
+                switch (unit) {
+                    case SECONDS -> 3;
+                    case MILLIS -> 0;
+                    case MICROS -> -3;
+                    case NANOS -> -6;
+                };
+        long millis = LongText.parseScaled(number, scale, RoundingMode.FLOOR);
+        if (millis < FIRST_MILLI || millis > LAST_MILLI) {
+            throw new BadRowException("the timestamp is outside the years 0 to 9999");
+        }
+        return millis;
+    }
+
+    private long integer(Slice text) {
+        long value = LongText.parse(text);
+        long max = maxInteger(type.kind());
+        if (value > max || value < -max - 1) {
+            throw new BadRowException("the number is out of range for " + type);
+        }
+        return value;
+    }
+
+    private void decimal(Slice text, Row into) {
+        if (type.storage() == Storage.LONG) {
+            into.setLong(field, DecimalText.parseCompact(text, type.precision(), type.scale()));
+        } else {
+            into.setBigDecimal(field, DecimalText.parseWide(text, type.precision(), type.scale()));
+        }
+    }
+
+    private static boolean bool(Slice text) {
+        if (text.compare(TRUE) == 0) {
+            return true;
+        }
+        if (text.compare(FALSE) == 0) {
+            return false;
+        }
+        return switch (text.toString().trim().toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new BadRowException("the text is neither true nor false");
+        };
+    }
+
+    private void base64(Slice text, Row into) {
+        try {
+            byte[] bytes = Base64.getDecoder().decode(text.toArray());
+            into.setSlice(field, bytes, 0, bytes.length);
+        } catch (IllegalArgumentException e) {
+            throw new BadRowException("the text is not base64");
+        }
+    }
+}

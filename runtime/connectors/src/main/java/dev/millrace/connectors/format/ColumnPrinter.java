@@ -1,0 +1,52 @@
+package dev.millrace.connectors.format;
+
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.DataType.Storage;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DateText;
+import dev.millrace.engine.data.DecimalText;
+import dev.millrace.engine.data.DoubleText;
+import dev.millrace.engine.data.LongText;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.TimeText;
+import dev.millrace.engine.data.TimestampText;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.util.Base64;
+
+/** Writes a sink column's values as text, without quotes. It belongs to one thread. */
+final class ColumnPrinter {
+    private static final byte[] TRUE = "true".getBytes(StandardCharsets.US_ASCII);
+    private static final byte[] FALSE = "false".getBytes(StandardCharsets.US_ASCII);
+
+    private final int field;
+    private final DataType type;
+    private final TimestampText timestamps = new TimestampText(ZoneOffset.UTC);
+
+    ColumnPrinter(int field, DataType type) {
+        this.field = field;
+        this.type = type;
+    }
+
+    /** The value must not be NULL. */
+    void print(Row row, ByteSink out) {
+        switch (type.kind()) {
+            case BOOLEAN -> out.write(row.getLong(field) == 0 ? FALSE : TRUE);
+            case TINYINT, SMALLINT, INT, BIGINT -> LongText.print(row.getLong(field), out);
+            case FLOAT -> DoubleText.printFloat((float) row.getDouble(field), out);
+            case DOUBLE -> DoubleText.print(row.getDouble(field), out);
+            case DECIMAL -> {
+                if (type.storage() == Storage.LONG) {
+                    DecimalText.printCompact(row.getLong(field), type.scale(), out);
+                } else {
+                    DecimalText.printWide(row.getBigDecimal(field), out);
+                }
+            }
+            case STRING -> out.write(row.getSlice(field));
+            case BYTES -> out.write(Base64.getEncoder().encode(row.getSlice(field).toArray()));
+            case DATE -> DateText.print(row.getLong(field), out);
+            case TIME -> TimeText.print(row.getLong(field), out);
+            case TIMESTAMP -> timestamps.printUtc(row.getLong(field), out);
+        }
+    }
+}

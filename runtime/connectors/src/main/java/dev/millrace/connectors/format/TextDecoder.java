@@ -1,0 +1,13 @@
+package dev.millrace.connectors.format;
+
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.task.Codecs;
+
+/** Gives the whole record to the one STRING column. */
+final class TextDecoder implements Codecs.Decoder {
+    @Override
+    public void decode(byte[] value, Row into) {
+        Utf8.check(value);
+        into.setSlice(0, value, 0, value.length);
+    }
+}
