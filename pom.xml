@@ -397,5 +397,12 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
+    <!-- Needs a cluster, so it stays out of the default build: see system-tests/README.md. -->
+    <profile>
+      <id>system-tests</id>
+      <modules>
+        <module>system-tests</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,43 @@
+image:
+  # Where millrace-operator and millrace-worker were pushed, such as registry.example.com/team.
+  registry: localhost
+  # Empty: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets. Job pods use them too, so each job's namespace needs a copy.
+  pullSecrets: []
+
+# The one namespace whose jobs this release runs. Empty: all namespaces.
+watchNamespace: ""
+
+# The most slots that a stage of any job gets.
+maxParallelism: 64
+
+# Blocks of a job's spec, for jobs that leave them out: kafka, checkpoint and pod.
+# A job keeps the defaults that it first started with.
+defaults: {}
+#  kafka: {bootstrapServers: "kafka.kafka:9092"}
+#  checkpoint: {location: "s3://checkpoints/prod", s3: {secretName: s3-user}}
+#  pod: {resources: {limits: {memory: 2Gi}}}
+
+crd:
+  # One release in a cluster owns the CRD; set this to false in the others.
+  install: true
+
+networkPolicy:
+  # Lets nothing into job pods but the operator, on the status port.
+  enabled: false
+  # Where to put the policy when all namespaces are watched. Empty: the release's namespace.
+  namespaces: []
+
+# The rest is about the operator's own pods. One replica leads, and the others stand by.
+replicas: 1
+resources:
+  requests: {cpu: 100m, memory: 256Mi}
+  limits: {memory: 256Mi}
+podLabels: {}
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""

@@ -1,0 +1,115 @@
+package dev.millrace.system;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.system.rig.Installation;
+import dev.millrace.system.rig.Installed;
+import dev.millrace.system.rig.Job;
+import dev.millrace.system.rig.Kubectl;
+import dev.millrace.system.rig.Patience;
+import dev.millrace.system.rig.WordCount;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A job that cannot run says why in its status, and can be mended or deleted. */
+@ExtendWith(Installed.class)
+@Execution(ExecutionMode.CONCURRENT)
+class ReasonsIT {
+    private final Installation installation;
+
+    ReasonsIT(Installation installation) {
+        this.installation = installation;
+    }
+
+    @Test
+    void aManifestThatPassesTheSchemaButIsWrong() {
+        Job job = new WordCount(installation, "manifest").apply("timeZone: Mars/Olympus");
+
+        assertPending(job, "InvalidSpec", "timeZone");
+        job.deleteLeavingNothing();
+    }
+
+    @Test
+    void wrongSql() {
+        WordCount words = new WordCount(installation, "sql").withTopics(1);
+        Job job = words.apply(words.sinks("SELECT wrod AS word FROM sentences"));
+
+        assertPending(job, "InvalidSql", "wrod");
+        job.deleteLeavingNothing();
+    }
+
+    @Test
+    void aMissingTopicUntilItIsCreated() {
+        WordCount words = new WordCount(installation, "topic");
+        Job job = words.apply("{}");
+
+        assertPending(job, "TopicNotFound", installation.kubectl().namespace() + ".topic.");
+        words.withTopics(1).send(100, 0);
+
+        words.awaitExactResults();
+        job.deleteLeavingNothing();
+    }
+
+    @Test
+    void aMissingBucket() {
+        String bucket = installation.kubectl().namespace() + "-missing";
+        JsonNode checkpoint = ((ObjectNode) installation.defaults("checkpoint")).put("location", "s3://" + bucket + "/a");
+        Job job = new WordCount(installation, "bucket").withTopics(1).apply("checkpoint: " + checkpoint);
+
+        assertPending(job, "BucketNotFound", bucket);
+        job.deleteLeavingNothing();
+    }
+
+    @Test
+    void anImageThatIsNotThereUntilTheSpecIsMended() {
+        WordCount words = new WordCount(installation, "image").withTopics(1);
+        words.send(100, 0);
+        Job job = words.apply("pod: {image: 'localhost/absent:1', imagePullPolicy: Never}");
+
+        assertPending(job, "ImagePullFailed", "localhost/absent:1");
+        job.edit("pod: null");
+
+        words.awaitExactResults();
+        job.deleteLeavingNothing();
+    }
+
+    @Test
+    void aPodThatFitsNoNode() {
+        Job job = new WordCount(installation, "nowhere").withTopics(1).apply("pod: {nodeSelector: {disk: granite}}");
+
+        assertPending(job, "Unschedulable", "selector");
+        job.deleteLeavingNothing();
+    }
+
+    @Test
+    void aPodOverQuota() {
+        // No other test asks for ephemeral storage, so the quota holds back this job alone.
+        Kubectl kubectl = installation.kubectl();
+        kubectl.run("create", "quota", "disk", "--hard=requests.ephemeral-storage=1Mi");
+        Patience.eventually(() -> assertThat(kubectl.get("quota/disk").at("/status/used")).isNotEmpty());
+        Job job = new WordCount(installation, "quota").withTopics(1)
+                .apply("pod: {resources: {requests: {cpu: 50m, ephemeral-storage: 1Gi}}}");
+
+        assertPending(job, "OverQuota", "ephemeral-storage");
+        job.deleteLeavingNothing();
+    }
+
+    @Test
+    void aPodWithTooLittleMemory() {
+        Job job = new WordCount(installation, "memory").withTopics(1)
+                .apply("pod: {resources: {requests: {cpu: 50m}, limits: {memory: 48Mi}}}");
+
+        assertThat(job.awaitReason("OutOfMemory").path("message").asText()).contains("memory");
+        job.deleteLeavingNothing();
+    }
+
+    private static void assertPending(Job job, String reason, String inMessage) {
+        JsonNode status = job.awaitReason(reason);
+        assertThat(status.path("phase").asText()).isEqualTo("Pending");
+        assertThat(status.path("message").asText()).contains(inMessage);
+        assertThat(job.workers()).allMatch(worker -> worker.restarts() == 0);
+    }
+}

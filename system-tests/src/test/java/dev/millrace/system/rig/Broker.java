@@ -1,0 +1,118 @@
+package dev.millrace.system.rig;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Kafka, as a user of the job's topics sees it. */
+public final class Broker implements AutoCloseable {
+    private final String servers;
+    private final Admin admin;
+    private final KafkaProducer<String, String> producer;
+    private final Set<String> created = ConcurrentHashMap.newKeySet();
+
+    Broker(String servers) {
+        this.servers = servers;
+        Map<String, Object> config = Map.of("bootstrap.servers", servers, "metadata.max.age.ms", 1000);
+        admin = Admin.create(config);
+        producer = new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+    }
+
+    public void createTopic(String topic, int partitions) {
+        created.add(topic);
+        result(admin.createTopics(List.of(new NewTopic(topic, Optional.of(partitions), Optional.empty()))).all());
+    }
+
+    public void growTopic(String topic, int partitions) {
+        result(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
+    }
+
+    public void send(String topic, int partition, List<String> values) {
+        values.stream()
+                .map(value -> producer.send(new ProducerRecord<>(topic, partition, null, value)))
+                .toList()
+                .forEach(Broker::result);
+    }
+
+    /** The values that a read_committed reader gets now, each partition's in order. */
+    public List<String> committedValues(String topic) {
+        Map<String, Object> config = Map.of(
+                "bootstrap.servers", servers, "isolation.level", "read_committed", "auto.offset.reset", "earliest",
+                "fetch.max.wait.ms", 50);
+        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
+            List<TopicPartition> partitions = partitions(topic);
+            consumer.assign(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            List<String> values = new ArrayList<>();
+            Instant deadline = Instant.now().plus(Patience.LIMIT);
+            while (partitions.stream().anyMatch(partition -> consumer.position(partition) < ends.get(partition))) {
+                if (Instant.now().isAfter(deadline)) {
+                    throw new AssertionError("could not read " + topic + " up to " + ends);
+                }
+                consumer.poll(Duration.ofMillis(100)).forEach(record -> values.add(record.value()));
+            }
+            return values;
+        }
+    }
+
+    /** The offset of the oldest record that each partition still has. */
+    public List<Long> startOffsets(String topic) {
+        var request = partitions(topic).stream()
+                .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.earliest()));
+        return result(admin.listOffsets(request).all()).values().stream().map(info -> info.offset()).toList();
+    }
+
+    public List<String> topics(String prefix) {
+        return result(admin.listTopics().names()).stream().filter(name -> name.startsWith(prefix)).toList();
+    }
+
+    public List<String> groups(String prefix) {
+        return result(admin.listGroups().all()).stream()
+                .map(GroupListing::groupId)
+                .filter(name -> name.startsWith(prefix))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        try (admin; producer) {
+            result(admin.deleteTopics(created).all());
+        }
+    }
+
+    private List<TopicPartition> partitions(String topic) {
+        return result(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic).partitions().stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+    }
+
+    private static <T> T result(Future<T> future) {
+        try {
+            return future.get();
+        } catch (ExecutionException e) {
+            throw new AssertionError(e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}
