@@ -1,5 +1,7 @@
 package dev.millrace.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.system.rig.Documents;
 import dev.millrace.system.rig.Helm;
@@ -9,7 +11,6 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the chart renders. Needs helm, but no cluster. */
 class ChartIT {
@@ -17,8 +18,10 @@ class ChartIT {
 
     @Test
     void rendersTheSameEachTime() {
-        String values = "{replicas: 2, networkPolicy: {enabled: true}, podLabels: {b: x, a: z}, image: {pullSecrets: [a]}}";
-        assertThat(helm.withChart("template", values).output()).isEqualTo(helm.withChart("template", values).output());
+        String values =
+                "{replicas: 2, networkPolicy: {enabled: true}, podLabels: {b: x, a: z}, image: {pullSecrets: [a]}}";
+        assertThat(helm.withChart("template", values).output())
+                .isEqualTo(helm.withChart("template", values).output());
     }
 
     @ParameterizedTest
@@ -41,7 +44,8 @@ class ChartIT {
     void aSecondReleaseForOneNamespaceHasNothingClusterWide() {
         assertThat(render("{watchNamespace: jobs, crd: {install: false}}"))
                 .isNotEmpty()
-                .allSatisfy(object -> assertThat(object.at("/metadata/namespace").asText()).isIn("ops", "jobs"));
+                .allSatisfy(object ->
+                        assertThat(object.at("/metadata/namespace").asText()).isIn("ops", "jobs"));
     }
 
     @Test
@@ -54,7 +58,8 @@ class ChartIT {
 
     @Test
     void theKubeletCannotExpandTextInTheDefaults() {
-        assertThat(operatorVariables("defaults: {pod: {annotations: {a: $(POD_NAME)}}}").get("MILLRACE_DEFAULTS"))
+        assertThat(operatorVariables("defaults: {pod: {annotations: {a: $(POD_NAME)}}}")
+                        .get("MILLRACE_DEFAULTS"))
                 .contains("\"$$(POD_NAME)\"");
     }
 
@@ -64,7 +69,9 @@ class ChartIT {
         List<JsonNode> policies = render("networkPolicy: {enabled: true, namespaces: [a, b]}", "NetworkPolicy");
         JsonNode operator = render("{}", "Deployment").get(0).at("/spec/selector");
 
-        assertThat(policies).extracting(policy -> policy.at("/metadata/namespace").asText()).containsExactly("a", "b");
+        assertThat(policies)
+                .extracting(policy -> policy.at("/metadata/namespace").asText())
+                .containsExactly("a", "b");
         assertThat(policies.get(0).at("/spec/ingress")).isEqualTo(Documents.yaml("""
                 - from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: ops}}, podSelector: %s}]
                   ports: [{port: 8080, protocol: TCP}]
@@ -72,12 +79,19 @@ class ChartIT {
     }
 
     private Map<String, String> operatorVariables(String values) {
-        return render(values, "Deployment").get(0).at("/spec/template/spec/containers/0/env").valueStream()
-                .collect(Collectors.toMap(entry -> entry.path("name").asText(), entry -> entry.path("value").asText()));
+        return render(values, "Deployment")
+                .get(0)
+                .at("/spec/template/spec/containers/0/env")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        entry -> entry.path("name").asText(),
+                        entry -> entry.path("value").asText()));
     }
 
     private List<JsonNode> render(String values, String kind) {
-        return render(values).stream().filter(object -> object.path("kind").asText().equals(kind)).toList();
+        return render(values).stream()
+                .filter(object -> object.path("kind").asText().equals(kind))
+                .toList();
     }
 
     private List<JsonNode> render(String values) {

@@ -1,5 +1,8 @@
 package dev.millrace.system;
 
+import static dev.millrace.system.rig.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.system.rig.Installation;
 import dev.millrace.system.rig.Installed;
@@ -16,8 +19,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static dev.millrace.system.rig.Patience.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The life of one word count. The tests share the job, since starting one is slow; each also runs alone. */
 @ExtendWith(Installed.class)
@@ -76,7 +77,8 @@ class ContinuousJobIT {
     @Test
     @Order(3)
     void theLiveSpecIsTheAppliedOne() {
-        assertThat(kubectl.get(job.resource()).path("spec")).isEqualTo(words.manifest(SPEC).path("spec"));
+        assertThat(kubectl.get(job.resource()).path("spec"))
+                .isEqualTo(words.manifest(SPEC).path("spec"));
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.millrace.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.system.rig.Documents;
 import dev.millrace.system.rig.Installation;
@@ -12,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the API server holds and allows once the chart is installed. */
 @ExtendWith(Installed.class)
@@ -30,7 +31,9 @@ class InstallationIT {
         Patience.eventually(() -> assertThat(kubectl.run("explain", "streamingjob.spec.checkpoint"))
                 .contains("location", "interval", "maxReplay")
                 .doesNotContain("<no description>", "<empty>"));
-        assertThat(kubectl.run("explain", "sj.spec")).contains("sources", "sinks").doesNotContain("<no description>");
+        assertThat(kubectl.run("explain", "sj.spec"))
+                .contains("sources", "sinks")
+                .doesNotContain("<no description>");
     }
 
     @ParameterizedTest
@@ -43,13 +46,17 @@ class InstallationIT {
             """)
     void theSchemaRefusesAWrongFieldByName(String spec, String field) {
         String manifest = new WordCount(installation, "refused").manifest(spec).toString();
-        assertThat(kubectl.withInput(manifest, "apply", "--dry-run=server", "-f", "-").refusal()).contains(field);
+        assertThat(kubectl.withInput(manifest, "apply", "--dry-run=server", "-f", "-")
+                        .refusal())
+                .contains(field);
     }
 
     @Test
     void theOperatorHasRightsInTheWatchedNamespaceAlone() {
         for (String words : List.of("watch streamingjobs.millrace.dev", "create pods", "create statefulsets.apps")) {
-            assertThat(installation.operatorMay(kubectl.namespace(), words)).as(words).isTrue();
+            assertThat(installation.operatorMay(kubectl.namespace(), words))
+                    .as(words)
+                    .isTrue();
             assertThat(installation.operatorMay("default", words)).as(words).isFalse();
         }
     }
@@ -57,7 +64,9 @@ class InstallationIT {
     @Test
     void theOperatorCannotReadSecretsOrEnterPods() {
         for (String words : List.of("get secrets", "list secrets", "create pods --subresource=exec", "get nodes")) {
-            assertThat(installation.operatorMay(kubectl.namespace(), words)).as(words).isFalse();
+            assertThat(installation.operatorMay(kubectl.namespace(), words))
+                    .as(words)
+                    .isFalse();
         }
     }
 
@@ -65,7 +74,8 @@ class InstallationIT {
     void theLiveObjectsDoNotDriftFromTheChart() {
         List<JsonNode> applied = Documents.yamlStream(installation.helm().manifest());
         assertThat(applied).isNotEmpty().allSatisfy(object -> {
-            JsonNode live = kubectl.get(object.path("kind").asText() + "/" + object.at("/metadata/name").asText());
+            JsonNode live = kubectl.get(object.path("kind").asText() + "/"
+                    + object.at("/metadata/name").asText());
             assertThat(Documents.drift(object, live)).isEmpty();
         });
     }

@@ -1,5 +1,9 @@
 package dev.millrace.system;
 
+import static dev.millrace.system.rig.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.millrace.system.rig.Installation;
 import dev.millrace.system.rig.Installed;
 import dev.millrace.system.rig.Job;
@@ -15,9 +19,6 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Isolated;
-import static dev.millrace.system.rig.Patience.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Whatever happens to the operator, a running job does not notice. Runs after the other classes, and alone. */
 @Isolated
@@ -87,7 +88,10 @@ class OperatorIT {
         installation.helm().uninstall();
         try {
             assertThat(kubectl.exists(Installation.OPERATOR)).isFalse();
-            assertThat(kubectl.get(Installation.CRD).at("/metadata/deletionTimestamp").asText()).isEmpty();
+            assertThat(kubectl.get(Installation.CRD)
+                            .at("/metadata/deletionTimestamp")
+                            .asText())
+                    .isEmpty();
             words.send(100, 0);
             words.awaitExactResults();
         } finally {

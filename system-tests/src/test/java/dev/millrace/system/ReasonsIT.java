@@ -1,5 +1,7 @@
 package dev.millrace.system;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.system.rig.Installation;
@@ -12,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A job that cannot run says why in its status, and can be mended or deleted. */
 @ExtendWith(Installed.class)
@@ -56,7 +57,8 @@ class ReasonsIT {
     @Test
     void aMissingBucket() {
         String bucket = installation.kubectl().namespace() + "-missing";
-        JsonNode checkpoint = ((ObjectNode) installation.defaults("checkpoint")).put("location", "s3://" + bucket + "/a");
+        JsonNode checkpoint =
+                ((ObjectNode) installation.defaults("checkpoint")).put("location", "s3://" + bucket + "/a");
         Job job = new WordCount(installation, "bucket").withTopics(1).apply("checkpoint: " + checkpoint);
 
         assertPending(job, "BucketNotFound", bucket);
@@ -89,8 +91,10 @@ class ReasonsIT {
         // No other test asks for ephemeral storage, so the quota holds back this job alone.
         Kubectl kubectl = installation.kubectl();
         kubectl.run("create", "quota", "disk", "--hard=requests.ephemeral-storage=1Mi");
-        Patience.eventually(() -> assertThat(kubectl.get("quota/disk").at("/status/used")).isNotEmpty());
-        Job job = new WordCount(installation, "quota").withTopics(1)
+        Patience.eventually(
+                () -> assertThat(kubectl.get("quota/disk").at("/status/used")).isNotEmpty());
+        Job job = new WordCount(installation, "quota")
+                .withTopics(1)
                 .apply("pod: {resources: {requests: {cpu: 50m, ephemeral-storage: 1Gi}}}");
 
         assertPending(job, "OverQuota", "ephemeral-storage");
@@ -99,7 +103,8 @@ class ReasonsIT {
 
     @Test
     void aPodWithTooLittleMemory() {
-        Job job = new WordCount(installation, "memory").withTopics(1)
+        Job job = new WordCount(installation, "memory")
+                .withTopics(1)
                 .apply("pod: {resources: {requests: {cpu: 50m}, limits: {memory: 48Mi}}}");
 
         assertThat(job.awaitReason("OutOfMemory").path("message").asText()).contains("memory");

@@ -1,5 +1,8 @@
 package dev.millrace.system;
 
+import static dev.millrace.system.rig.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.system.rig.Installation;
 import dev.millrace.system.rig.Installed;
 import dev.millrace.system.rig.Job;
@@ -7,8 +10,6 @@ import dev.millrace.system.rig.WordCount;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static dev.millrace.system.rig.Patience.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Jobs that stop by themselves. */
 @ExtendWith(Installed.class)
@@ -37,7 +38,9 @@ class StoppingJobIT {
     void aBadRecordPausesTheJobAfterAllThatCameBeforeIt(Installation installation) {
         WordCount words = new WordCount(installation, "bad-record").withTopics(1);
         words.send(100, 0);
-        installation.broker().send(words.input(), 0, List.of("{\"id\": \"private\"}", "{\"id\": -1, \"line\": \"later\"}"));
+        installation
+                .broker()
+                .send(words.input(), 0, List.of("{\"id\": \"private\"}", "{\"id\": -1, \"line\": \"later\"}"));
 
         Job job = words.apply("{}");
 

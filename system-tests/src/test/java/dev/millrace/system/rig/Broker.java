@@ -39,11 +39,13 @@ public final class Broker implements AutoCloseable {
 
     public void createTopic(String topic, int partitions) {
         created.add(topic);
-        result(admin.createTopics(List.of(new NewTopic(topic, Optional.of(partitions), Optional.empty()))).all());
+        result(admin.createTopics(List.of(new NewTopic(topic, Optional.of(partitions), Optional.empty())))
+                .all());
     }
 
     public void growTopic(String topic, int partitions) {
-        result(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions))).all());
+        result(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
+                .all());
     }
 
     public void send(String topic, int partition, List<String> values) {
@@ -56,8 +58,14 @@ public final class Broker implements AutoCloseable {
     /** The values that a read_committed reader gets now, each partition's in order. */
     public List<String> committedValues(String topic) {
         Map<String, Object> config = Map.of(
-                "bootstrap.servers", servers, "isolation.level", "read_committed", "auto.offset.reset", "earliest",
-                "fetch.max.wait.ms", 50);
+                "bootstrap.servers",
+                servers,
+                "isolation.level",
+                "read_committed",
+                "auto.offset.reset",
+                "earliest",
+                "fetch.max.wait.ms",
+                50);
         try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
             List<TopicPartition> partitions = partitions(topic);
             consumer.assign(partitions);
@@ -78,11 +86,15 @@ public final class Broker implements AutoCloseable {
     public List<Long> startOffsets(String topic) {
         var request = partitions(topic).stream()
                 .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.earliest()));
-        return result(admin.listOffsets(request).all()).values().stream().map(info -> info.offset()).toList();
+        return result(admin.listOffsets(request).all()).values().stream()
+                .map(info -> info.offset())
+                .toList();
     }
 
     public List<String> topics(String prefix) {
-        return result(admin.listTopics().names()).stream().filter(name -> name.startsWith(prefix)).toList();
+        return result(admin.listTopics().names()).stream()
+                .filter(name -> name.startsWith(prefix))
+                .toList();
     }
 
     public List<String> groups(String prefix) {
@@ -94,7 +106,8 @@ public final class Broker implements AutoCloseable {
 
     @Override
     public void close() {
-        try (admin; producer) {
+        try (admin;
+                producer) {
             result(admin.deleteTopics(created).all());
         }
     }

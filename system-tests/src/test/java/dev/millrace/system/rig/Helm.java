@@ -21,6 +21,9 @@ public record Helm(String namespace) {
     }
 
     private Command run(String input, Stream<String> arguments) {
-        return Command.run(input, Stream.concat(Stream.of("helm", "--namespace", namespace), arguments).toList());
+        return Command.run(
+                input,
+                Stream.concat(Stream.of("helm", "--namespace", namespace), arguments)
+                        .toList());
     }
 }

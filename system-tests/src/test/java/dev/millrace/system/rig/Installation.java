@@ -17,7 +17,8 @@ public final class Installation implements AutoCloseable {
     static final String OPERATOR_PODS = "app.kubernetes.io/component=operator";
 
     private final Settings settings = Settings.fromEnvironment();
-    private final String namespace = "millrace-test-" + UUID.randomUUID().toString().substring(0, 6);
+    private final String namespace =
+            "millrace-test-" + UUID.randomUUID().toString().substring(0, 6);
     private final Kubectl kubectl = new Kubectl(namespace);
     private final Helm helm = new Helm(namespace);
     private final boolean ownsCrd = !kubectl.exists(CRD);
@@ -38,7 +39,9 @@ public final class Installation implements AutoCloseable {
     }
 
     public String values() {
-        String endpoint = settings.s3Endpoint().map(", pathStyle: true, endpoint: '%s'"::formatted).orElse("");
+        String endpoint = settings.s3Endpoint()
+                .map(", pathStyle: true, endpoint: '%s'"::formatted)
+                .orElse("");
         return """
                 image: {registry: '%s', tag: '%s', pullPolicy: %s}
                 watchNamespace: %s
@@ -53,8 +56,17 @@ public final class Installation implements AutoCloseable {
                     s3: {secretName: s3-user, region: %s%s}
                   pod:
                     resources: {requests: {cpu: 50m}, limits: {memory: 512Mi}}
-                """.formatted(settings.registry(), settings.tag(), settings.pullPolicy(), namespace, ownsCrd,
-                        settings.kafka(), settings.s3Bucket(), CHECKPOINT_PREFIX, settings.s3Region(), endpoint);
+                """.formatted(
+                        settings.registry(),
+                        settings.tag(),
+                        settings.pullPolicy(),
+                        namespace,
+                        ownsCrd,
+                        settings.kafka(),
+                        settings.s3Bucket(),
+                        CHECKPOINT_PREFIX,
+                        settings.s3Region(),
+                        endpoint);
     }
 
     /** A namespace that is ready for jobs, and that the release does not watch. */
@@ -105,14 +117,18 @@ public final class Installation implements AutoCloseable {
 
     @Override
     public void close() {
-        try (bucket; broker) {
+        try (bucket;
+                broker) {
             // Jobs go first, while the operator is there to clean up after them.
             if (kubectl.exists(CRD)) {
                 namespaces.forEach(Installation::deleteJobs);
             }
             helm.uninstall();
             namespaces.forEach(each -> each.run("delete", "namespace", each.namespace(), "--timeout=5m"));
-            if (ownsCrd && kubectl.attempt("get", "streamingjobs", "--all-namespaces", "-o", "name").out().isBlank()) {
+            if (ownsCrd
+                    && kubectl.attempt("get", "streamingjobs", "--all-namespaces", "-o", "name")
+                            .out()
+                            .isBlank()) {
                 kubectl.run("delete", CRD, "--ignore-not-found");
             }
         }
@@ -120,7 +136,8 @@ public final class Installation implements AutoCloseable {
 
     private static void deleteJobs(Kubectl in) {
         if (in.attempt("delete", "streamingjobs", "--all", "--timeout=4m").status() != 0) {
-            for (String job : in.run("get", "streamingjobs", "-o", "name").lines().toList()) {
+            for (String job :
+                    in.run("get", "streamingjobs", "-o", "name").lines().toList()) {
                 System.err.println(job + " was not cleaned up; its topics and checkpoints may remain");
                 in.run("patch", job, "--type=merge", "--patch", "{\"metadata\": {\"finalizers\": null}}");
             }
@@ -137,7 +154,8 @@ public final class Installation implements AutoCloseable {
                 kind: Secret
                 metadata: {name: s3-user}
                 stringData: {AWS_ACCESS_KEY_ID: '%s', AWS_SECRET_ACCESS_KEY: '%s'}
-                """.formatted(settings.s3AccessKey(), settings.s3SecretKey()), "create", "-f", "-").output();
+                """.formatted(settings.s3AccessKey(), settings.s3SecretKey()), "create", "-f", "-")
+                .output();
         return created;
     }
 }

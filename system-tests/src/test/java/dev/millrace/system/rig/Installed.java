@@ -54,7 +54,11 @@ public final class Installed implements ParameterResolver, TestWatcher {
                 "logs --prefix --ignore-errors --tail=60 --selector " + Installation.OPERATOR_PODS,
                 "logs --prefix --ignore-errors --tail=60 --selector millrace.dev/job")) {
             Command command = kubectl.attempt(look.split(" "));
-            report.append("---- kubectl ").append(look).append('\n').append(command.out()).append(command.err());
+            report.append("---- kubectl ")
+                    .append(look)
+                    .append('\n')
+                    .append(command.out())
+                    .append(command.err());
         }
         System.err.println(report);
     }

@@ -1,11 +1,12 @@
 package dev.millrace.system.rig;
 
+import static dev.millrace.system.rig.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import static dev.millrace.system.rig.Patience.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One StreamingJob, as its user sees it through kubectl, Kafka and the bucket. */
 public record Job(Installation installation, Kubectl kubectl, String name) {
@@ -63,7 +64,9 @@ public record Job(Installation installation, Kubectl kubectl, String name) {
     }
 
     public List<String> storedObjects() {
-        return installation.bucket().keys(String.join("/", Installation.CHECKPOINT_PREFIX, kubectl.namespace(), name, ""));
+        return installation
+                .bucket()
+                .keys(String.join("/", Installation.CHECKPOINT_PREFIX, kubectl.namespace(), name, ""));
     }
 
     /** Deletes the job, and asserts that nothing of it stays in Kubernetes, Kafka or the bucket. */
@@ -71,7 +74,8 @@ public record Job(Installation installation, Kubectl kubectl, String name) {
         kubectl.run("delete", resource(), "--timeout=5m");
         eventually(() -> {
             String selector = "millrace.dev/job=" + name;
-            assertThat(kubectl.run("get", "pods,statefulsets,configmaps", "--selector", selector, "-o", "name")).isBlank();
+            assertThat(kubectl.run("get", "pods,statefulsets,configmaps", "--selector", selector, "-o", "name"))
+                    .isBlank();
             assertThat(internalTopics()).isEmpty();
             assertThat(groups()).isEmpty();
             assertThat(storedObjects()).isEmpty();

@@ -18,7 +18,8 @@ public record Kubectl(String namespace) {
     public Command withInput(String input, String... arguments) {
         return Command.run(
                 input,
-                Stream.concat(Stream.of("kubectl", "--namespace", namespace), Stream.of(arguments)).toList());
+                Stream.concat(Stream.of("kubectl", "--namespace", namespace), Stream.of(arguments))
+                        .toList());
     }
 
     public void apply(String manifest) {

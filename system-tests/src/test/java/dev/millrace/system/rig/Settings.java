@@ -31,7 +31,9 @@ public record Settings(
                 required("MILLRACE_TEST_S3_BUCKET"),
                 required("AWS_ACCESS_KEY_ID"),
                 required("AWS_SECRET_ACCESS_KEY"),
-                optional("MILLRACE_TEST_WHOLE_CLUSTER").map(Boolean::parseBoolean).orElse(false));
+                optional("MILLRACE_TEST_WHOLE_CLUSTER")
+                        .map(Boolean::parseBoolean)
+                        .orElse(false));
     }
 
     @Override
@@ -45,6 +47,7 @@ public record Settings(
 
     private static String required(String name) {
         return optional(name)
-                .orElseThrow(() -> new IllegalStateException(name + " is not set; start the tests with system-tests/run"));
+                .orElseThrow(
+                        () -> new IllegalStateException(name + " is not set; start the tests with system-tests/run"));
     }
 }

@@ -1,5 +1,8 @@
 package dev.millrace.system.rig;
 
+import static dev.millrace.system.rig.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.HashMap;
@@ -8,8 +11,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static dev.millrace.system.rig.Patience.eventually;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * The job that the tests run, with a record of what it was sent. One sink counts words, which shows lost or doubled
@@ -82,7 +83,10 @@ public final class WordCount {
     /** Sends so many sentences to each of the partitions. */
     public void send(int each, int... partitions) {
         for (int partition : partitions) {
-            broker.send(input(), partition, Stream.generate(this::nextSentence).limit(each).toList());
+            broker.send(
+                    input(),
+                    partition,
+                    Stream.generate(this::nextSentence).limit(each).toList());
         }
     }
 
@@ -125,7 +129,9 @@ public final class WordCount {
     }
 
     private String nextSentence() {
-        List<String> words = random.ints(WORDS_PER_SENTENCE, 0, VOCABULARY).mapToObj(n -> "w" + n).toList();
+        List<String> words = random.ints(WORDS_PER_SENTENCE, 0, VOCABULARY)
+                .mapToObj(n -> "w" + n)
+                .toList();
         words.forEach(word -> counts.merge(word, 1L, Long::sum));
         return "{\"id\": %d, \"line\": \"%s\"}".formatted(sentences++, String.join(" ", words));
     }
