@@ -2,9 +2,9 @@ package dev.millrace.connectors.format;
 
 import dev.millrace.crd.job.Source;
 import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.DataType.Storage;
-import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.DateText;
 import dev.millrace.engine.data.DecimalText;
 import dev.millrace.engine.data.DoubleText;
@@ -23,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts text to a source column's type, and names the column when it cannot. It belongs to one thread. */
 final class ColumnParser {
-    private static final long FIRST_MILLI = Instant.parse("0000-01-01T00:00:00Z").toEpochMilli();
-    private static final long LAST_MILLI = Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
+    private static final long FIRST_MILLI =
+            Instant.parse("0000-01-01T00:00:00Z").toEpochMilli();
+    private static final long LAST_MILLI =
+            Instant.parse("9999-12-31T23:59:59.999Z").toEpochMilli();
     private static final Slice TRUE = Slice.of("true");
     private static final Slice FALSE = Slice.of("false");
 
@@ -92,7 +94,8 @@ final class ColumnParser {
         Kind kind = type.kind();
         if (kind == Kind.TIMESTAMP) {
             if (unit == null) {
-                throw failure("the timestamp is a number, but the column has no `unit`; set it to seconds, millis, micros or nanos");
+                throw failure(
+                        "the timestamp is a number, but the column has no `unit`; set it to seconds, millis, micros or nanos");
             }
             try {
                 into.setLong(field, sinceEpoch(number, unit));
@@ -108,7 +111,8 @@ final class ColumnParser {
 
     /** @param found such as "an array" */
     BadRowException mismatch(String found) {
-        return failure("the value is " + found + "; correct the column's type, or declare it STRING to get the value's text");
+        return failure(
+                "the value is " + found + "; correct the column's type, or declare it STRING to get the value's text");
     }
 
     private BadRowException failure(String cause) {
@@ -150,13 +154,12 @@ final class ColumnParser {
     }
 
     private static long sinceEpoch(Slice number, Source.Unit unit) {
-        int scale =
-                switch (unit) {
-                    case SECONDS -> 3;
-                    case MILLIS -> 0;
-                    case MICROS -> -3;
-                    case NANOS -> -6;
-                };
+        int scale = switch (unit) {
+            case SECONDS -> 3;
+            case MILLIS -> 0;
+            case MICROS -> -3;
+            case NANOS -> -6;
+        };
         long millis = LongText.parseScaled(number, scale, RoundingMode.FLOOR);
         if (millis < FIRST_MILLI || millis > LAST_MILLI) {
             throw new BadRowException("the timestamp is outside the years 0 to 9999");

@@ -1,8 +1,8 @@
 package dev.millrace.connectors.format;
 
 import dev.millrace.engine.data.ByteSink;
-import dev.millrace.engine.data.DataType.Storage;
 import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DataType.Storage;
 import dev.millrace.engine.data.DateText;
 import dev.millrace.engine.data.DecimalText;
 import dev.millrace.engine.data.DoubleText;
@@ -43,7 +43,8 @@ final class ColumnPrinter {
                 }
             }
             case STRING -> out.write(row.getSlice(field));
-            case BYTES -> out.write(Base64.getEncoder().encode(row.getSlice(field).toArray()));
+            case BYTES ->
+                out.write(Base64.getEncoder().encode(row.getSlice(field).toArray()));
             case DATE -> DateText.print(row.getLong(field), out);
             case TIME -> TimeText.print(row.getLong(field), out);
             case TIMESTAMP -> timestamps.printUtc(row.getLong(field), out);

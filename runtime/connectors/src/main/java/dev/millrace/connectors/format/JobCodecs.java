@@ -6,8 +6,8 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
-import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.plan.JobPlan;
@@ -52,7 +52,8 @@ public final class JobCodecs implements Codecs {
         List<Field> columns = stage.columns();
         List<ColumnParser> decoded = new ArrayList<>();
         for (int field = 0; field < columns.size(); field++) {
-            ColumnParser parser = parser(field, columns.get(field), source.columns().get(field), path + ".columns[" + field + "]");
+            ColumnParser parser =
+                    parser(field, columns.get(field), source.columns().get(field), path + ".columns[" + field + "]");
             if (stage.decoded().contains(field)) {
                 decoded.add(parser);
             }
@@ -61,7 +62,9 @@ public final class JobCodecs implements Codecs {
             case JSON -> new JsonDecoder(decoded);
             case TEXT -> {
                 if (columns.size() != 1 || columns.get(0).type().kind() != Kind.STRING) {
-                    throw invalid(path + ".columns", "`format: text` needs exactly one column, of type STRING; declare one, and take it apart in SQL");
+                    throw invalid(
+                            path + ".columns",
+                            "`format: text` needs exactly one column, of type STRING; declare one, and take it apart in SQL");
                 }
                 yield new TextDecoder();
             }
@@ -71,7 +74,9 @@ public final class JobCodecs implements Codecs {
     private ColumnParser parser(int field, Field column, Source.Column declared, String path) {
         Kind kind = column.type().kind();
         if (declared.unit() != null && kind != Kind.TIMESTAMP) {
-            throw invalid(path + ".unit", "only a TIMESTAMP column takes a unit, and this one is " + column.type() + "; remove it");
+            throw invalid(
+                    path + ".unit",
+                    "only a TIMESTAMP column takes a unit, and this one is " + column.type() + "; remove it");
         }
         String pattern = declared.pattern();
         TimePattern checked = pattern == null ? null : pattern(pattern, column.type(), path + ".pattern");
@@ -80,13 +85,17 @@ public final class JobCodecs implements Codecs {
 
     private static TimePattern pattern(String pattern, DataType type, String path) {
         if (type.kind() != Kind.TIMESTAMP && type.kind() != Kind.DATE && type.kind() != Kind.TIME) {
-            throw invalid(path, "only a DATE, TIME or TIMESTAMP column takes a pattern, and this one is " + type + "; remove it");
+            throw invalid(
+                    path,
+                    "only a DATE, TIME or TIMESTAMP column takes a pattern, and this one is " + type + "; remove it");
         }
         try {
             return new TimePattern(pattern, type.kind());
         } catch (IllegalArgumentException e) {
-            throw invalid(path, "\"" + pattern + "\" is not a pattern for a " + type + ": " + e.getMessage()
-                    + ". An example is dd.MM.yyyy HH:mm:ss, with literal letters in single quotes");
+            throw invalid(
+                    path,
+                    "\"" + pattern + "\" is not a pattern for a " + type + ": " + e.getMessage()
+                            + ". An example is dd.MM.yyyy HH:mm:ss, with literal letters in single quotes");
         }
     }
 
@@ -103,7 +112,10 @@ public final class JobCodecs implements Codecs {
             case JSON -> key.isEmpty() ? row -> null : new JsonWriter(output.columns(), key);
             case TEXT -> {
                 if (key.size() != 1) {
-                    throw invalid(path + ".keyFormat", "text needs exactly one column in `key`, which has " + key.size() + "; name one, or use json");
+                    throw invalid(
+                            path + ".keyFormat",
+                            "text needs exactly one column in `key`, which has " + key.size()
+                                    + "; name one, or use json");
                 }
                 yield textWriter(output, key.get(0));
             }
@@ -115,9 +127,14 @@ public final class JobCodecs implements Codecs {
         return switch (format) {
             case JSON -> new JsonWriter(output.columns(), all);
             case TEXT -> {
-                List<Integer> others = all.stream().filter(field -> !output.key().contains(field)).toList();
+                List<Integer> others = all.stream()
+                        .filter(field -> !output.key().contains(field))
+                        .toList();
                 if (others.size() != 1) {
-                    throw invalid(path + ".format", "text needs exactly one column other than the key, and the query gives " + others.size() + "; select one, or use json");
+                    throw invalid(
+                            path + ".format",
+                            "text needs exactly one column other than the key, and the query gives " + others.size()
+                                    + "; select one, or use json");
                 }
                 yield textWriter(output, others.get(0));
             }

@@ -62,8 +62,12 @@ final class JsonColumn {
     private int readLongInteger(byte[] json, int at, long head, Row into) {
         long tail = Words.get(json, at + Long.BYTES);
         int more = Words.countDigits(tail);
-        if (Words.countDigits(head) == Long.BYTES && (byte) head != '0' && more < Long.BYTES && endsInteger(tail, more)) {
-            long value = Words.digitsValue(head, Long.BYTES) * POWERS_OF_TEN[more] + (more == 0 ? 0 : Words.digitsValue(tail, more));
+        if (Words.countDigits(head) == Long.BYTES
+                && (byte) head != '0'
+                && more < Long.BYTES
+                && endsInteger(tail, more)) {
+            long value = Words.digitsValue(head, Long.BYTES) * POWERS_OF_TEN[more]
+                    + (more == 0 ? 0 : Words.digitsValue(tail, more));
             if (value <= maxInteger) {
                 into.setLong(field, value);
                 return at + Long.BYTES + more;

@@ -88,9 +88,11 @@ final class JsonDecoder implements Codecs.Decoder {
                 switch (json[at]) {
                     case '[' -> "the record is a JSON array, not an object; send one object per record";
                     case '"' -> "the record is a JSON string, not an object; the producer may be encoding it twice";
-                    case 0 -> "the record is not a JSON object: it starts with a zero byte, as a schema registry's"
-                            + " framing or UTF-16 does; send plain JSON in UTF-8";
-                    case (byte) 0xff, (byte) 0xfe -> "the record is not a JSON object: it starts as UTF-16 does; send UTF-8";
+                    case 0 ->
+                        "the record is not a JSON object: it starts with a zero byte, as a schema registry's"
+                                + " framing or UTF-16 does; send plain JSON in UTF-8";
+                    case (byte) 0xff, (byte) 0xfe ->
+                        "the record is not a JSON object: it starts as UTF-16 does; send UTF-8";
                     default -> "the record is not a JSON object; send one, or read the topic with `format: text`";
                 });
     }

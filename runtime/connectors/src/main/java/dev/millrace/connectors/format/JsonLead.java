@@ -15,7 +15,8 @@ final class JsonLead {
     final @Nullable JsonColumn column;
 
     /** The lead that followed this one last time. It is only a guess, until {@link #isAt} confirms it. */
-    @Nullable JsonLead next;
+    @Nullable
+    JsonLead next;
 
     private final byte[] bytes;
     private final long first;

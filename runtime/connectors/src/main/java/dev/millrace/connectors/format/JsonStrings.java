@@ -20,7 +20,9 @@ final class JsonStrings {
 
     private static byte[] escapeOf(int character) {
         int index = MEANINGS.indexOf(character);
-        String escape = index >= 0 ? "\\" + LETTERS.charAt(index) : "\\u" + HexFormat.of().toHexDigits((char) character);
+        String escape = index >= 0
+                ? "\\" + LETTERS.charAt(index)
+                : "\\u" + HexFormat.of().toHexDigits((char) character);
         return escape.getBytes(StandardCharsets.US_ASCII);
     }
 

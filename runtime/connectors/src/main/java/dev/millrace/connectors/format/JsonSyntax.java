@@ -77,7 +77,8 @@ final class JsonSyntax {
             } else if (b >= ' ') {
                 at = skipPlain(json, at);
             } else if (at < json.length) {
-                throw malformed(at, "a string holds a control character, such as a line break; have the producer escape it");
+                throw malformed(
+                        at, "a string holds a control character, such as a line break; have the producer escape it");
             } else {
                 throw expected("the string's closing quote", json, at);
             }

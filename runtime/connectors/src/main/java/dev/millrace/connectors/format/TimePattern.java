@@ -80,7 +80,8 @@ final class TimePattern {
         try {
             return value.applyAsLong(formatter.parse(text.toString().trim()));
         } catch (DateTimeException | ArithmeticException e) {
-            throw new BadRowException("the text does not fit the pattern \"" + pattern + "\", or is not in the calendar");
+            throw new BadRowException(
+                    "the text does not fit the pattern \"" + pattern + "\", or is not in the calendar");
         }
     }
 }
