@@ -29,5 +29,10 @@
       <groupId>org.codehaus.janino</groupId>
       <artifactId>janino</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-connectors</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,283 @@
+package dev.millrace.sql.calcite;
+
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Suggestions;
+import dev.millrace.sql.expr.Term;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.function.Aggregates;
+import dev.millrace.sql.function.Casts;
+import dev.millrace.sql.function.Functions;
+import dev.millrace.sql.function.ScalarFunction;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlIntervalQualifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Swaps the parser's literals and calls for calls of our operators, and refuses those that have none. */
+final class ExpressionRewriter {
+    private static final Pattern CLOCK =
+            Pattern.compile("CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME(STAMP)?", Pattern.CASE_INSENSITIVE);
+    private static final Set<String> ASSOCIATIVE = Set.of("AND", "OR", "||");
+    private static final Set<String> GROUP_WINDOWS = Set.of("TUMBLE", "TUMBLE_START", "TUMBLE_END");
+
+    /** A longer chain becomes one call, and so one level. A shorter one stays as it is, so that a part can be a group key. */
+    private static final int LONG_CHAIN = 20;
+
+    private final QueryText text;
+    private final ZoneId zone;
+
+    /** The parser repeats x in each arm of {@code CASE x WHEN}, so a short text can have a vast tree. */
+    private int visited;
+
+    ExpressionRewriter(QueryText text, ZoneId zone) {
+        this.text = text;
+        this.zone = zone;
+    }
+
+    /** An expression that stands alone, and so needs a type of its own. */
+    SqlNode value(SqlNode node, int depth) {
+        if (SqlUtil.isNullLiteral(node, false)) {
+            throw QueryText.fault(node.getParserPosition(), "a NULL on its own has no type; write CAST(NULL AS type)");
+        }
+        if (node instanceof SqlIntervalLiteral) {
+            throw text.unsupported("INTERVAL as a value", node, "; add it to a TIMESTAMP, or subtract it from one");
+        }
+        return rewrite(node, depth);
+    }
+
+    /** Wraps a condition in a call that remembers its clause, which the relational algebra does not. */
+    @Nullable
+    SqlNode condition(String clause, @Nullable SqlNode node, int depth) {
+        if (node == null) {
+            return null;
+        }
+        ScalarFunction marker = ScalarFunction.define(clause, clause, "").binds(1, 1, arguments -> {
+            if (!arguments.get(0).type().equals(Types.BOOLEAN)) {
+                throw new QueryException(
+                        clause + " needs a BOOLEAN, not " + arguments.get(0).type() + "; compare it with something");
+            }
+            return arguments.get(0);
+        });
+        return call(marker, Notation.function(clause), node, List.of(value(node, depth)));
+    }
+
+    /** The one place where an array may be made. */
+    SqlNode split(SqlCall call, int depth) {
+        return call(
+                find(ScalarOperator.SPLIT, call),
+                Notation.function(ScalarOperator.SPLIT),
+                call,
+                rewriteAll(call.getOperandList(), depth));
+    }
+
+    private SqlNode rewrite(SqlNode node, int depth) {
+        QueryText.checkNesting(node, depth);
+        if (++visited > Term.MAX_SIZE) {
+            throw QueryText.fault(
+                    node.getParserPosition(),
+                    "written out, the SQL has more than " + Term.MAX_SIZE + " parts; simplify it");
+        }
+        if (node instanceof SqlIdentifier name) {
+            if (name.isSimple()
+                    && !name.isComponentQuoted(0)
+                    && CLOCK.matcher(name.getSimple()).matches()) {
+                throw text.unsupported(name.getSimple(), name);
+            }
+            return name;
+        }
+        if (node instanceof SqlLiteral literal) {
+            return ScalarOperator.constant(Literals.of(literal), node.getParserPosition(), zone);
+        }
+        if (node instanceof SqlCall call) {
+            return rewriteCall(call, depth + 1);
+        }
+        throw QueryText.fault(
+                node.getParserPosition(),
+                node instanceof SqlDynamicParam ? "the parameter ? is not supported" : "expected a value");
+    }
+
+    private SqlNode rewriteCall(SqlCall call, int depth) {
+        if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
+            throw QueryText.fault(
+                    call.getParserPosition(), "a subquery is not supported in an expression, only in FROM and WITH");
+        }
+        String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+        return switch (call.getKind()) {
+            case CASE -> choice((SqlCase) call, depth);
+            case CAST, SAFE_CAST -> cast(call, name, depth);
+            case TRIM -> trim(call, depth);
+            case LITERAL_CHAIN -> rewrite(SqlLiteralChainOperator.concatenateOperands(call), depth);
+            case ITEM -> throw text.unsupported("[ ], as on an ARRAY or a MAP,", call);
+            case INTERVAL ->
+                throw text.unsupported("INTERVAL without quotes", call, "; write it as in INTERVAL '5' SECOND");
+            default ->
+                Aggregates.find(name)
+                        .map(function -> aggregate(function, call, depth))
+                        .orElseGet(() -> scalar(call, name, depth));
+        };
+    }
+
+    private SqlNode scalar(SqlCall call, String written, int depth) {
+        if (written.equals(ScalarOperator.SPLIT)) {
+            throw text.unsupported(
+                    "SPLIT outside UNNEST", call, ", as its result is an ARRAY; SPLIT_INDEX gives one piece");
+        }
+        boolean negated = written.startsWith("NOT ") || written.startsWith("IS NOT ");
+        String name = (negated ? written.replace("NOT ", "") : written).replace(" ASYMMETRIC", "");
+        ScalarFunction function = find(name, call);
+        if (call.getFunctionQuantifier() != null) {
+            throw text.unsupported(call.getFunctionQuantifier() + " in " + name, call);
+        }
+        if (call.getOperandList().stream().anyMatch(SqlIntervalQualifier.class::isInstance)) {
+            throw text.unsupported(name + " to a unit of time", call);
+        }
+        SqlNode positive = call(
+                function,
+                Notation.of(name, call.getOperator().getSyntax()),
+                call,
+                rewriteAll(operands(call, name), depth));
+        return negated
+                ? call(find("NOT", call), Notation.of("NOT", SqlSyntax.PREFIX), call, List.of(positive))
+                : positive;
+    }
+
+    private ScalarFunction find(String name, SqlCall call) {
+        return Functions.find(name).orElseThrow(() -> unknown(name, call));
+    }
+
+    private QueryException unknown(String name, SqlCall call) {
+        String written = call.getOperator().getName();
+        if (GROUP_WINDOWS.contains(name)) {
+            return text.unsupported(
+                    written + " as a function",
+                    call,
+                    "; read FROM TABLE(TUMBLE(TABLE source, DESCRIPTOR(column), INTERVAL '1' MINUTE)), and GROUP BY window_start, window_end");
+        }
+        if (!(call.getOperator() instanceof SqlFunction)) {
+            return text.unsupported(written.replace('_', ' '), call);
+        }
+        List<String> known = new ArrayList<>(Functions.names());
+        Arrays.stream(Aggregation.Function.values()).forEach(function -> known.add(function.name()));
+        return QueryText.fault(
+                call.getParserPosition(),
+                "the function " + written + " is not supported"
+                        + Suggestions.didYouMean(name, known, "; docs/sql.md lists those that are"));
+    }
+
+    /** The call's operands, with an IN list and a long chain of one operator spread out. */
+    private static List<SqlNode> operands(SqlCall call, String name) {
+        if (name.equals("IN") && call.operand(1) instanceof SqlNodeList members) {
+            return Stream.concat(Stream.of(call.<SqlNode>operand(0)), members.stream())
+                    .toList();
+        }
+        Deque<SqlNode> chain = new ArrayDeque<>();
+        SqlNode left = call;
+        while (ASSOCIATIVE.contains(name)
+                && left instanceof SqlCall link
+                && link.getOperator().equals(call.getOperator())) {
+            chain.addFirst(link.operand(1));
+            left = link.operand(0);
+        }
+        chain.addFirst(left);
+        return chain.size() > LONG_CHAIN ? List.copyOf(chain) : call.getOperandList();
+    }
+
+    private SqlNode aggregate(Aggregation.Function function, SqlCall call, int depth) {
+        SqlLiteral quantifier = call.getFunctionQuantifier();
+        if (quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT) {
+            throw text.unsupported("DISTINCT in " + function, call);
+        }
+        boolean star = call.operandCount() == 1 && call.operand(0) instanceof SqlIdentifier name && name.isStar();
+        if (call.operandCount() != 1 || (star && function != Aggregation.Function.COUNT)) {
+            throw QueryText.fault(call.getParserPosition(), function + " takes one value; write " + function + "(x)");
+        }
+        List<SqlNode> operands = star ? List.of() : List.of(value(call.operand(0), depth));
+        return new AggregateOperator(function, call.getParserPosition()).createCall(call.getParserPosition(), operands);
+    }
+
+    private SqlNode choice(SqlCase choice, int depth) {
+        List<SqlNode> operands = new ArrayList<>();
+        for (int i = 0; i < choice.getWhenOperands().size(); i++) {
+            operands.add(choice.getWhenOperands().get(i));
+            operands.add(choice.getThenOperands().get(i));
+        }
+        operands.add(Objects.requireNonNull(choice.getElseOperand()));
+        return call(find("CASE", choice), Notation.CASE, choice, rewriteAll(operands, depth));
+    }
+
+    private SqlNode cast(SqlCall call, String name, int depth) {
+        if (!name.equals("CAST") && !name.equals("TRY_CAST")) {
+            throw text.unsupported(name, call, "; write TRY_CAST");
+        }
+        if (call.operandCount() > 2) {
+            throw text.unsupported("FORMAT in a CAST", call);
+        }
+        if (!(call.operand(1) instanceof SqlDataTypeSpec spec)) {
+            throw text.unsupported("INTERVAL as a type", call);
+        }
+        DataType type = QueryText.at(spec.getParserPosition(), () -> RelTypes.declared(spec));
+        ScalarFunction function = Casts.to(type, RelTypes.precision(spec), name.equals("TRY_CAST"));
+        return call(
+                function,
+                operands -> name + "(" + operands.get(0) + " AS " + type + ")",
+                call,
+                rewriteAll(List.of(call.<SqlNode>operand(0)), depth));
+    }
+
+    private SqlNode trim(SqlCall call, int depth) {
+        String name = switch (call.<SqlLiteral>operand(0).getValueAs(SqlTrimFunction.Flag.class)) {
+            case BOTH -> "TRIM";
+            case LEADING -> "LTRIM";
+            case TRAILING -> "RTRIM";
+        };
+        return call(
+                find(name, call),
+                Notation.function(name),
+                call,
+                rewriteAll(List.of(call.operand(2), call.operand(1)), depth));
+    }
+
+    private List<SqlNode> rewriteAll(List<SqlNode> nodes, int depth) {
+        List<SqlNode> rewritten = new ArrayList<>();
+        for (SqlNode node : nodes) {
+            if (node instanceof SqlIdentifier name && name.isStar()) {
+                throw QueryText.fault(node.getParserPosition(), "* stands for no value here; name a column");
+            }
+            rewritten.add(rewrite(node, depth));
+        }
+        return rewritten;
+    }
+
+    private SqlNode call(ScalarFunction function, Notation notation, SqlNode written, List<SqlNode> operands) {
+        SqlParserPos position = written.getParserPosition();
+        return new ScalarOperator(function, notation, position, zone).createCall(position, operands);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.millrace.sql.calcite;
+
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Suggestions;
+import dev.millrace.sql.query.Flow;
+import dev.millrace.sql.query.Table;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
+import org.apache.calcite.rel.metadata.ProxyingMetadataHandlerProvider;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+
+/** Turns the queries of one job into flows. It belongs to one thread, whose stack must be deep. */
+public final class QueryReader {
+    private static final Pattern NOT_FOUND =
+            Pattern.compile("(Column|Object|Table) '(.*?)' not found(?: in table '(.*?)'| in any table)?(?:;.*)?");
+    private static final Pattern NOT_GROUPED = Pattern.compile("Expression '(.*)' is not being grouped");
+
+    private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
+            .withExpand(false)
+            .withAddJsonTypeOperatorEnabled(false)
+            .withRelBuilderConfigTransform(config -> config.withSimplify(false)
+                    .withBloat(-1)
+                    .withAggregateUnique(true)
+                    .withPruneInputOfAggregate(false));
+
+    private final Map<String, Table> tables;
+    private final ZoneId zone;
+    private final RelDataTypeFactory types = RelTypes.newFactory();
+    private final CalciteCatalogReader catalog;
+
+    /** A query's rows, and the names of their columns. */
+    public record Query(Flow flow, List<String> names) {}
+
+    public QueryReader(Map<String, Table> tables, ZoneId zone) {
+        this.tables = tables;
+        this.zone = zone;
+        CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
+        tables.forEach((name, table) -> schema.add(name, new AbstractTable() {
+            @Override
+            public RelDataType getRowType(RelDataTypeFactory factory) {
+                RelDataTypeFactory.Builder row = factory.builder();
+                table.columns().forEach(column -> row.add(column.name(), RelTypes.toCalcite(column.type(), factory)));
+                return row.build();
+            }
+        }));
+        catalog = new CalciteCatalogReader(schema, List.of(), types, CalciteConnectionConfig.DEFAULT);
+    }
+
+    /** @throws QueryException if the query is wrong, or uses what is not supported */
+    public Query read(String sql) {
+        QueryText text = new QueryText(sql);
+        QueryRewriter rewriter = new QueryRewriter(text, zone);
+        SqlValidator validator = SqlValidatorUtil.newValidator(
+                SqlOperatorTables.of(),
+                catalog,
+                types,
+                SqlValidator.Config.DEFAULT
+                        .withConformance(QueryText.DIALECT)
+                        .withTypeCoercionEnabled(false)
+                        .withIdentifierExpansion(true));
+        SqlNode validated;
+        try {
+            validated = validator.validate(rewriter.query(text.parse(), 0));
+        } catch (CalciteContextException e) {
+            throw new QueryException(reword(e, rewriter.names()), e.getPosLine(), e.getPosColumn());
+        }
+        List<String> names = validator.getValidatedNodeType(validated).getFieldNames();
+        Flow flow = new FlowTranslator(tables, rewriter.lastGroupBy()).translate(convert(validator, validated));
+        return new Query(flow, List.copyOf(names));
+    }
+
+    private RelNode convert(SqlValidator validator, SqlNode validated) {
+        RelOptCluster cluster =
+                RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), new RexBuilder(types));
+        // The default compiles a class for each kind of metadata that is asked for, which delays the job's start.
+        cluster.setMetadataQuerySupplier(
+                () -> new RelMetadataQuery(new ProxyingMetadataHandlerProvider(DefaultRelMetadataProvider.INSTANCE)));
+        RelOptTable.ViewExpander noViews = (rowType, query, schemaPath, viewPath) -> {
+            throw new IllegalStateException("The catalog has no views");
+        };
+        return new SqlToRelConverter(noViews, validator, catalog, cluster, call -> QueryReader::convertCall, CONVERSION)
+                .convertQuery(validated, false, true)
+                .project();
+    }
+
+    private static RexNode convertCall(SqlRexContext context, SqlCall call) {
+        if (call.getKind() == SqlKind.AS) {
+            return context.convertExpression(call.operand(0));
+        }
+        List<RexNode> operands =
+                call.getOperandList().stream().map(context::convertExpression).toList();
+        RelDataType type = ((ScalarOperator) call.getOperator())
+                .resultType(call, operands.stream().map(RexNode::getType).toList(), context.getTypeFactory());
+        return context.getRexBuilder().makeCall(type, call.getOperator(), operands);
+    }
+
+    /** @param named the tables and aliases that the query mentions */
+    private String reword(CalciteContextException failure, Set<String> named) {
+        String message = String.valueOf(
+                Objects.requireNonNullElse(failure.getCause(), failure).getMessage());
+        Matcher ungrouped = NOT_GROUPED.matcher(message);
+        if (ungrouped.matches()) {
+            return ungrouped.group(1) + " is neither in GROUP BY nor inside an aggregate; put it in one of them";
+        }
+        Matcher missing = NOT_FOUND.matcher(message);
+        if (!missing.matches()) {
+            return message;
+        }
+        String name = missing.group(2);
+        Set<String> known = new TreeSet<>(named);
+        if (!missing.group(1).equals("Column")) {
+            known.addAll(tables.keySet());
+            return "there is no table " + name
+                    + Suggestions.didYouMean(name, known, "; the sources are " + String.join(", ", tables.keySet()));
+        }
+        known.removeAll(tables.keySet());
+        named.stream()
+                .map(tables::get)
+                .filter(Objects::nonNull)
+                .forEach(table -> table.columns().forEach(column -> known.add(column.name())));
+        return "there is no column " + name + (missing.group(3) == null ? "" : " in " + missing.group(3))
+                + Suggestions.didYouMean(
+                        name, known, "; declare it in the source's columns, or select it in the subquery");
+    }
+}

@@ -1,0 +1,81 @@
+package dev.millrace.sql.codegen;
+
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.data.Slice;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.Decimals;
+import dev.millrace.sql.runtime.GeneratedPipeline;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Collects the values that generated code reads from its arrays, and returns the Java that reads each. */
+final class Constants {
+    private final Map<Long, Integer> longs = new LinkedHashMap<>();
+    private final List<Supplier<Object>> objects = new ArrayList<>();
+    private final List<String> labels = new ArrayList<>();
+
+    String literal(Object value, DataType type) {
+        return switch (JavaType.of(type)) {
+            case BOOLEAN -> "(" + number((Boolean) value ? 1 : 0) + " != 0L)";
+            case LONG -> number(value instanceof BigDecimal decimal ? Decimals.unscaled(decimal) : (Long) value);
+            case DOUBLE -> "Double.longBitsToDouble(" + number(Double.doubleToRawLongBits((Double) value)) + ")";
+            case BIG_DECIMAL -> object(BigDecimal.class, () -> value);
+            case SLICE ->
+                object(
+                        Slice.class,
+                        () -> type.equals(Types.BYTES)
+                                ? new Slice().wrap(HexFormat.of().parseHex((String) value))
+                                : Slice.of((String) value));
+        };
+    }
+
+    /** Numbers here come from types, such as a scale or a bound. Written out, they let the JIT compiler simplify. */
+    String setting(Object value) {
+        if (value instanceof Integer || value instanceof Long) {
+            return value + (value instanceof Long ? "L" : "");
+        }
+        return object(value.getClass(), () -> value);
+    }
+
+    /** An instance for each task, made by the class's one public constructor. */
+    String instance(Class<?> type, List<Object> arguments) {
+        return object(type, () -> {
+            try {
+                return type.getConstructors()[0].newInstance(arguments.toArray());
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException("Cannot instantiate " + type, e);
+            }
+        });
+    }
+
+    int label(String label) {
+        labels.add(label);
+        return labels.size() - 1;
+    }
+
+    GeneratedPipeline.Parts parts(Row[] rows, RowConsumer[] outputs) {
+        return new GeneratedPipeline.Parts(
+                longs.keySet().stream().mapToLong(Long::longValue).toArray(),
+                objects.stream().map(Supplier::get).toArray(),
+                rows,
+                outputs,
+                labels);
+    }
+
+    private String number(long value) {
+        longs.putIfAbsent(value, longs.size());
+        return "longs[" + longs.get(value) + "]";
+    }
+
+    private String object(Class<?> type, Supplier<Object> value) {
+        objects.add(value);
+        return "((" + type.getName() + ") objects[" + (objects.size() - 1) + "])";
+    }
+}

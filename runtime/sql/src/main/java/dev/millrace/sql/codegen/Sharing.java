@@ -1,0 +1,75 @@
+package dev.millrace.sql.codegen;
+
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.Term;
+import dev.millrace.sql.query.Flow;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds the calls that would be evaluated again though their value cannot have changed. */
+final class Sharing {
+    /** How long a value holds, from the longest. */
+    enum Lifetime {
+        TASK,
+        ROW,
+        ELEMENT
+    }
+
+    private final Map<Call, Lifetime> lifetimes = new HashMap<>();
+    private final Set<Call> shared = new HashSet<>();
+
+    Sharing(List<Flow> flows) {
+        for (Flow flow : flows) {
+            Lifetime loop = Lifetime.ROW;
+            for (Flow.Step step : flow.steps()) {
+                visitAll(step.terms(), loop);
+                loop = step instanceof Flow.Unnest ? Lifetime.ELEMENT : loop;
+            }
+            visitAll(flow.columns(), loop);
+        }
+    }
+
+    /** For how long to remember the call's value, if that is worth doing. */
+    Optional<Lifetime> remembered(Call call) {
+        return shared.contains(call) ? Optional.ofNullable(lifetimes.get(call)) : Optional.empty();
+    }
+
+    private void visitAll(List<Term> terms, Lifetime loop) {
+        for (Term term : terms) {
+            shareIfOutlives(term.expr(), visit(term.expr()), loop);
+        }
+    }
+
+    private Lifetime visit(Expr expr) {
+        if (expr instanceof Expr.Column) {
+            return Lifetime.ROW;
+        }
+        if (!(expr instanceof Call call)) {
+            return expr instanceof Expr.Element ? Lifetime.ELEMENT : Lifetime.TASK;
+        }
+        Lifetime known = lifetimes.get(call);
+        if (known != null) {
+            shared.add(call);
+            return known;
+        }
+        List<Lifetime> operands = call.operands().stream().map(this::visit).toList();
+        Lifetime shortest = operands.stream().max(Comparator.naturalOrder()).orElse(Lifetime.TASK);
+        for (int i = 0; i < operands.size(); i++) {
+            shareIfOutlives(call.operands().get(i), operands.get(i), shortest);
+        }
+        lifetimes.put(call, shortest);
+        return shortest;
+    }
+
+    private void shareIfOutlives(Expr expr, Lifetime own, Lifetime users) {
+        if (expr instanceof Call call && own.compareTo(users) < 0) {
+            shared.add(call);
+        }
+    }
+}

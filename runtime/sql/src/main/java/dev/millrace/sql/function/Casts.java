@@ -1,0 +1,157 @@
+package dev.millrace.sql.function;
+
+import static dev.millrace.sql.expr.Types.BIGINT;
+import static dev.millrace.sql.expr.Types.BOOLEAN;
+import static dev.millrace.sql.expr.Types.DATE;
+import static dev.millrace.sql.expr.Types.INT;
+import static dev.millrace.sql.expr.Types.STRING;
+import static dev.millrace.sql.expr.Types.TIME;
+import static dev.millrace.sql.expr.Types.TIMESTAMP;
+
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DataType.Storage;
+import dev.millrace.engine.data.DateText;
+import dev.millrace.engine.data.DecimalText;
+import dev.millrace.engine.data.DoubleText;
+import dev.millrace.engine.data.Slice;
+import dev.millrace.engine.data.TimeText;
+import dev.millrace.engine.data.TimestampText;
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Evaluation;
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.Substrings;
+import dev.millrace.sql.runtime.TextCasts;
+import dev.millrace.sql.runtime.TimestampCasts;
+import java.util.List;
+
+/** CAST and TRY_CAST. */
+public final class Casts {
+    private Casts() {}
+
+    /**
+     * The function that converts to a type.
+     *
+     * @param precision as written, or negative. It bounds the characters of a VARCHAR, and the places of a TIME
+     * @param lenient whether a value that cannot be converted gives NULL
+     */
+    public static ScalarFunction to(DataType type, int precision, boolean lenient) {
+        boolean cutsText = type.equals(STRING) && precision >= 0;
+        int cutDigits = type.equals(TIME) ? 3 - Math.min(Math.max(precision, 0), 3) : 0;
+        String size = cutsText || (type.equals(TIME) && precision > 0) ? "(" + precision + ")" : "";
+        String name = (lenient ? "TRY_CAST AS " : "CAST AS ") + type + size;
+        return ScalarFunction.define(name, "CAST(x AS type)", "").binds(1, 1, arguments -> {
+            Expr value = arguments.get(0);
+            Expr converted = cast(value, type, arguments);
+            if (cutsText) {
+                converted =
+                        Call.method(STRING, Substrings.class, "left", List.of(converted, Expr.Literal.of(precision)));
+            } else if (cutDigits > 0) {
+                converted =
+                        Call.operator(TIME, "%1$s - %1$s %% " + NumericCasts.powerOfTen(cutDigits) + "L", converted);
+            }
+            return lenient && converted instanceof Call
+                    ? Call.of(type, Evaluation.Form.TRY, List.of(converted, value))
+                    : converted;
+        });
+    }
+
+    /**
+     * A DATE, TIME or TIMESTAMP that the query spells out, read now so that a slip is not left for the first row to find.
+     */
+    public static Expr.Literal temporalLiteral(String text, DataType type, Arguments arguments) {
+        Slice bytes = Slice.of(text);
+        try {
+            long value = switch (type.kind()) {
+                case DATE -> DateText.parse(bytes);
+                case TIME -> TimeText.parse(bytes);
+                default -> new TimestampText(arguments.zone()).parse(bytes);
+            };
+            return new Expr.Literal(value, type);
+        } catch (BadRowException e) {
+            throw new QueryException("'" + text + "' is not a " + type + ": " + e.getMessage());
+        }
+    }
+
+    static Expr cast(Expr value, DataType to, Arguments arguments) {
+        DataType from = value.type();
+        if (value instanceof Expr.Null) {
+            return new Expr.Literal(null, to);
+        } else if (from.equals(to)) {
+            return value;
+        } else if (Types.isNumeric(from) && Types.isNumeric(to)) {
+            return NumericCasts.cast(value, to);
+        } else if (to.equals(STRING)) {
+            return toText(value, arguments);
+        } else if (from.equals(STRING)) {
+            return fromText(value, to, arguments);
+        } else if (from.equals(BOOLEAN) && Types.isNumeric(to)) {
+            return NumericCasts.cast(Call.operator(INT, "%s ? 1L : 0L", value), to);
+        } else if (Types.isInteger(from) && to.equals(BOOLEAN)) {
+            return Call.operator(BOOLEAN, "%s != 0L", value);
+        } else if (from.equals(TIMESTAMP) && Types.isTemporal(to)) {
+            return zoned(to, to.equals(DATE) ? "toDate" : "toTime", value, arguments);
+        } else if (Types.isTemporal(from) && to.equals(TIMESTAMP)) {
+            return zoned(to, from.equals(DATE) ? "ofDate" : "ofTime", value, arguments);
+        }
+        throw impossible(from, to);
+    }
+
+    private static QueryException impossible(DataType from, DataType to) {
+        boolean epoch = Types.isNumeric(from) && to.equals(TIMESTAMP);
+        return new QueryException("there is no CAST from " + from + " to " + to
+                + (epoch ? "; declare the source's column as TIMESTAMP with a unit" : ""));
+    }
+
+    private static Expr toText(Expr value, Arguments arguments) {
+        DataType from = value.type();
+        return switch (from.kind()) {
+            case BOOLEAN -> printed("ofBoolean", value);
+            case TINYINT, SMALLINT, INT, BIGINT -> printed("ofLong", value);
+            case FLOAT -> printed("ofFloat", value);
+            case DOUBLE -> printed("ofDouble", value);
+            case DECIMAL ->
+                from.storage() == Storage.LONG
+                        ? printed("ofCompact", value, Expr.Literal.of(from.scale()))
+                        : printed("ofWide", value);
+            case STRING -> value;
+            case BYTES -> printed("ofBytes", value);
+            case DATE -> printed("ofDate", value);
+            case TIME -> printed("ofTime", value);
+            case TIMESTAMP -> zoned(STRING, "toText", value, arguments);
+        };
+    }
+
+    private static Expr fromText(Expr value, DataType to, Arguments arguments) {
+        List<Expr> text = List.of(value);
+        return switch (to.kind()) {
+            case BOOLEAN -> Call.method(to, TextCasts.class, "toBoolean", text);
+            case TINYINT, SMALLINT, INT, BIGINT ->
+                NumericCasts.narrow(Call.method(BIGINT, TextCasts.class, "toLong", text), to);
+            case FLOAT -> Call.method(to, DoubleText.class, "parseFloat", text);
+            case DOUBLE -> Call.method(to, DoubleText.class, "parse", text);
+            case DECIMAL ->
+                Call.method(
+                        to,
+                        DecimalText.class,
+                        to.storage() == Storage.LONG ? "parseCompact" : "parseWide",
+                        text,
+                        to.precision(),
+                        to.scale());
+            case STRING, BYTES -> Call.operator(to, "%s", value);
+            case DATE -> Call.method(to, DateText.class, "parse", text);
+            case TIME -> Call.method(to, TimeText.class, "parse", text);
+            case TIMESTAMP -> zoned(to, "ofText", value, arguments);
+        };
+    }
+
+    private static Expr printed(String method, Expr... operands) {
+        return Call.method(STRING, TextCasts.class, method, List.of(operands));
+    }
+
+    private static Expr zoned(DataType to, String method, Expr value, Arguments arguments) {
+        return Call.method(to, TimestampCasts.class, method, List.of(value), arguments.zone());
+    }
+}

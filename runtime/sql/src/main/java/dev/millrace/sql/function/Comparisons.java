@@ -1,0 +1,135 @@
+package dev.millrace.sql.function;
+
+import static dev.millrace.sql.expr.Types.BOOLEAN;
+import static dev.millrace.sql.expr.Types.STRING;
+import static dev.millrace.sql.function.ScalarFunction.ANY_NUMBER;
+import static dev.millrace.sql.function.ScalarFunction.define;
+
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DataType.Storage;
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Evaluation;
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.Decimals;
+import dev.millrace.sql.runtime.LongSet;
+import dev.millrace.sql.runtime.TextSet;
+import dev.millrace.sql.runtime.Utf8;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Equality and order. Numbers compare by value, strings by code point, and a string with a time as a time. */
+final class Comparisons {
+    static final List<ScalarFunction> FUNCTIONS = List.of(
+            comparison("=", "x = y", "Equal.", "=="),
+            comparison("<>, !=", "x <> y", "Not equal.", "!="),
+            comparison("<", "x < y", "Less.", "<"),
+            comparison("<=", "x <= y", "Less or equal.", "<="),
+            comparison(">", "x > y", "Greater.", ">"),
+            comparison(">=", "x >= y", "Greater or equal.", ">="),
+            define("IS DISTINCT FROM", "x IS [NOT] DISTINCT FROM y", "Not equal, with NULL as a value like any other.")
+                    .binds(2, 2, Comparisons::distinct),
+            define("BETWEEN", "x [NOT] BETWEEN low AND high", "At least low, and at most high.")
+                    .binds(3, 3, Comparisons::between),
+            define(
+                            "IN",
+                            "x [NOT] IN (a, b, ...)",
+                            "Equal to one of the list; NULL if equal to none and the list has a NULL.")
+                    .binds(2, ANY_NUMBER, Comparisons::in));
+
+    /** Up to here, comparing with each member is as quick as a search. */
+    private static final int SHORT_LIST = 4;
+
+    private Comparisons() {}
+
+    /** @param java the operator as Java writes it */
+    static Expr compare(String java, Expr left, Expr right, Arguments arguments) {
+        List<Expr> pair = comparable(List.of(left, right), arguments);
+        return Call.of(BOOLEAN, new Evaluation.Operator(test(java, pair.get(0).type())), pair);
+    }
+
+    /** Java's test of two values of a type, with a {@code %s} for each. */
+    static String test(String java, DataType type) {
+        return switch (type.storage()) {
+            case LONG, DOUBLE -> type.equals(BOOLEAN) ? "Boolean.compare(%s, %s) " + java + " 0" : "%s " + java + " %s";
+            case BIG_DECIMAL -> "%s.compareTo(%s) " + java + " 0";
+            case SLICE ->
+                java.equals("==") || java.equals("!=")
+                        ? Utf8.class.getName() + ".equal(%s, %s) " + java + " true"
+                        : "%s.compare(%s) " + java + " 0";
+        };
+    }
+
+    private static ScalarFunction comparison(String names, String usage, String doc, String java) {
+        return define(names, usage, doc)
+                .binds(2, 2, arguments -> compare(java, arguments.get(0), arguments.get(1), arguments));
+    }
+
+    private static List<Expr> comparable(List<Expr> values, Arguments arguments) {
+        Optional<DataType> time =
+                values.stream().map(Expr::type).filter(Types::isTemporal).findFirst();
+        List<Expr> read = values.stream()
+                .map(value -> time.map(type -> asTime(value, type, arguments)).orElse(value))
+                .toList();
+        DataType common = arguments.commonType(read);
+        if (common.storage() == Storage.BIG_DECIMAL) {
+            // The common type may have had to give up places, and a comparison must not round.
+            return read.stream()
+                    .map(value -> value instanceof Expr.Null
+                            ? new Expr.Literal(null, common)
+                            : NumericCasts.toBigDecimal(value))
+                    .toList();
+        }
+        return arguments.unify(read);
+    }
+
+    private static Expr asTime(Expr value, DataType type, Arguments arguments) {
+        if (!value.type().equals(STRING)) {
+            return value;
+        }
+        return value instanceof Expr.Literal literal && literal.value() instanceof String text
+                ? Casts.temporalLiteral(text, type, arguments)
+                : Casts.cast(value, type, arguments);
+    }
+
+    private static Expr distinct(Arguments arguments) {
+        Expr left = arguments.get(0);
+        Expr right = arguments.get(1);
+        Expr oneIsNull = compare("!=", Logic.isNull(left), Logic.isNull(right), arguments);
+        return Call.of(BOOLEAN, Evaluation.Form.COALESCE, List.of(compare("!=", left, right, arguments), oneIsNull));
+    }
+
+    private static Expr between(Arguments arguments) {
+        Expr value = arguments.get(0);
+        return Logic.and(List.of(
+                compare(">=", value, arguments.get(1), arguments), compare("<=", value, arguments.get(2), arguments)));
+    }
+
+    /** Looks constants up in a set where their type allows it, and compares with the other members one by one. */
+    private static Expr in(Arguments arguments) {
+        List<Expr> values = comparable(arguments.all(), arguments);
+        Expr value = values.get(0);
+        DataType type = value.type();
+        boolean searchable = values.size() > SHORT_LIST + 1
+                && (type.equals(STRING) || (type.storage() == Storage.LONG && !type.equals(BOOLEAN)));
+        List<Object> constants = new ArrayList<>();
+        List<Expr> tests = new ArrayList<>();
+        for (Expr member : values.subList(1, values.size())) {
+            if (searchable && member instanceof Expr.Literal literal && literal.value() != null) {
+                constants.add(
+                        literal.value() instanceof BigDecimal decimal
+                                ? Long.valueOf(Decimals.unscaled(decimal))
+                                : literal.value());
+            } else {
+                tests.add(Call.operator(BOOLEAN, test("==", type), value, member));
+            }
+        }
+        if (!constants.isEmpty()) {
+            Class<?> set = type.equals(STRING) ? TextSet.class : LongSet.class;
+            tests.add(0, Call.method(BOOLEAN, set, "contains", List.of(value), constants));
+        }
+        return Logic.or(tests);
+    }
+}

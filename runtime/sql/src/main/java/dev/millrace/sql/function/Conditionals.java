@@ -1,0 +1,74 @@
+package dev.millrace.sql.function;
+
+import static dev.millrace.sql.expr.Types.BOOLEAN;
+import static dev.millrace.sql.function.ScalarFunction.ANY_NUMBER;
+import static dev.millrace.sql.function.ScalarFunction.define;
+
+import dev.millrace.engine.data.DataType;
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Evaluation;
+import dev.millrace.sql.expr.Expr;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** The functions that choose one of their operands. */
+final class Conditionals {
+    static final List<ScalarFunction> FUNCTIONS = List.of(
+            define(
+                            "CASE",
+                            "CASE [x] WHEN a THEN y ... [ELSE z] END",
+                            "The first result whose condition is TRUE. No other is evaluated.")
+                    .binds(3, ANY_NUMBER, Conditionals::choose),
+            define("IF", "IF(a, x, y)", "x if a is TRUE, otherwise y. Only that one is evaluated.")
+                    .binds(3, 3, Conditionals::choose),
+            define("COALESCE", "COALESCE(x, ...)", "The first that is not NULL. Later ones are not evaluated.")
+                    .binds(1, ANY_NUMBER, Conditionals::coalesce),
+            define("IFNULL", "IFNULL(x, y)", "y if x is NULL, otherwise x.").binds(2, 2, Conditionals::coalesce),
+            define("NULLIF", "NULLIF(x, y)", "NULL if x equals y, otherwise x.").binds(2, 2, Conditionals::nullIf),
+            define("GREATEST", "GREATEST(x, ...)", "The greatest, or NULL if any is NULL.")
+                    .binds(1, ANY_NUMBER, arguments -> extreme(">=", arguments.unify(arguments.all()))),
+            define("LEAST", "LEAST(x, ...)", "The least, or NULL if any is NULL.")
+                    .binds(1, ANY_NUMBER, arguments -> extreme("<=", arguments.unify(arguments.all()))));
+
+    private Conditionals() {}
+
+    private static Expr choose(Arguments arguments) {
+        int count = arguments.count();
+        IntPredicate isResult = i -> i % 2 == 1 || i == count - 1;
+        DataType type = arguments.commonType(IntStream.range(0, count)
+                .filter(isResult)
+                .mapToObj(arguments::get)
+                .toList());
+        List<Expr> operands = IntStream.range(0, count)
+                .mapToObj(i ->
+                        isResult.test(i) ? Casts.cast(arguments.get(i), type, arguments) : arguments.as(i, BOOLEAN))
+                .toList();
+        return Call.of(type, Evaluation.Form.CASE, operands);
+    }
+
+    private static Expr coalesce(Arguments arguments) {
+        List<Expr> operands = arguments.unify(arguments.all());
+        return Call.of(operands.get(0).type(), Evaluation.Form.COALESCE, operands);
+    }
+
+    private static Expr nullIf(Arguments arguments) {
+        Expr value = arguments.get(0);
+        Expr equal = Comparisons.compare("==", value, arguments.get(1), arguments);
+        return Call.of(value.type(), Evaluation.Form.CASE, List.of(equal, new Expr.Literal(null, value.type()), value));
+    }
+
+    /** Halves the list, so that a long one does not nest deeply. */
+    private static Expr extreme(String java, List<Expr> values) {
+        if (values.size() == 1) {
+            return values.get(0);
+        }
+        int half = values.size() / 2;
+        DataType type = values.get(0).type();
+        return Call.operator(
+                type,
+                Comparisons.test(java, type) + " ? %1$s : %2$s",
+                extreme(java, values.subList(0, half)),
+                extreme(java, values.subList(half, values.size())));
+    }
+}

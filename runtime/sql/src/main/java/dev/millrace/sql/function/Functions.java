@@ -1,0 +1,38 @@
+package dev.millrace.sql.function;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** All scalar functions and operators. The tables of docs/sql.md are generated from these lists. */
+public final class Functions {
+    /** Functions that the manual lists together. */
+    public record Family(String title, List<ScalarFunction> functions) {}
+
+    public static final List<Family> FAMILIES = List.of(
+            new Family("Comparison", Comparisons.FUNCTIONS),
+            new Family("Logic", Logic.FUNCTIONS),
+            new Family("Conditions", Conditionals.FUNCTIONS),
+            new Family("Arithmetic", Arithmetic.FUNCTIONS),
+            new Family("Rounding", Rounding.FUNCTIONS),
+            new Family("Strings", Strings.FUNCTIONS),
+            new Family("Patterns", Patterns.FUNCTIONS));
+
+    private static final Map<String, ScalarFunction> BY_NAME = FAMILIES.stream()
+            .flatMap(family -> family.functions().stream())
+            .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
+            .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
+    private Functions() {}
+
+    /** @param name in upper case */
+    public static Optional<ScalarFunction> find(String name) {
+        return Optional.ofNullable(BY_NAME.get(name));
+    }
+
+    public static Set<String> names() {
+        return BY_NAME.keySet();
+    }
+}

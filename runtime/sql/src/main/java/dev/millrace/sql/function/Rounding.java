@@ -1,0 +1,67 @@
+package dev.millrace.sql.function;
+
+import static dev.millrace.sql.expr.Types.DOUBLE;
+import static dev.millrace.sql.expr.Types.INT;
+import static dev.millrace.sql.function.ScalarFunction.define;
+
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DataType.Storage;
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.Decimals;
+import dev.millrace.sql.runtime.Doubles;
+import java.math.RoundingMode;
+import java.util.List;
+
+/** Rounding to places and to whole numbers. */
+final class Rounding {
+    static final List<ScalarFunction> FUNCTIONS = List.of(
+            define(
+                            "ROUND",
+                            "ROUND(x [, places])",
+                            "Rounds half away from zero, to 0 places unless told. They may be negative.")
+                    .binds(1, 2, Rounding::round),
+            define("FLOOR", "FLOOR(x)", "The greatest whole number that is not above x.")
+                    .binds(1, 1, arguments -> whole(arguments.number(0), RoundingMode.FLOOR)),
+            define("CEIL, CEILING", "CEIL(x)", "The least whole number that is not below x.")
+                    .binds(1, 1, arguments -> whole(arguments.number(0), RoundingMode.CEILING)));
+
+    private Rounding() {}
+
+    private static Expr round(Arguments arguments) {
+        Expr value = arguments.number(0);
+        Expr places = arguments.count() == 1 ? Expr.Literal.of(0) : arguments.as(1, INT);
+        DataType type = value.type();
+        if (Types.isApproximate(type)) {
+            return NumericCasts.cast(Call.method(DOUBLE, Doubles.class, "round", List.of(value, places)), type);
+        }
+        DataType result = type;
+        if (places instanceof Expr.Literal literal && literal.value() instanceof Long count) {
+            result = Types.isInteger(type) ? type : ResultTypes.rounded(type, count);
+            if (count >= 0) {
+                return NumericCasts.cast(value, result);
+            }
+        }
+        Expr big = NumericCasts.toBigDecimal(value);
+        return NumericCasts.fit(Call.method(big.type(), Decimals.class, "round", List.of(big, places)), result);
+    }
+
+    private static Expr whole(Expr value, RoundingMode mode) {
+        DataType type = value.type();
+        boolean up = mode == RoundingMode.CEILING;
+        if (Types.isApproximate(type)) {
+            return Call.method(type, Math.class, up ? "ceil" : "floor", List.of(value));
+        }
+        if (type.scale() == 0) {
+            return value;
+        }
+        DataType result = DataType.decimal(type.precision(), 0);
+        if (type.storage() == Storage.BIG_DECIMAL) {
+            return Call.operator(result, "%s.setScale(0, java.math.RoundingMode." + mode + ")", value);
+        }
+        String sign = up ? "-" : "";
+        return Call.operator(
+                result, sign + "Math.floorDiv(" + sign + "%s, " + NumericCasts.powerOfTen(type.scale()) + "L)", value);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.millrace.sql;
+
+import dev.millrace.crd.job.Format;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Sink;
+import dev.millrace.crd.job.Source;
+import dev.millrace.crd.job.StateBackend;
+import dev.millrace.crd.job.Trigger;
+import dev.millrace.engine.plan.JobPlan;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+
+/** Builds jobs for the planner, of which it reads only the zone, the sources and the sinks. */
+final class Jobs {
+    static final Source ORDERS = watermarked(
+            source(
+                    "orders",
+                    "id BIGINT; customer STRING; region STRING; qty INT; amount DECIMAL(10,2); ts TIMESTAMP; paid TIMESTAMP"),
+            "ts");
+
+    private Jobs() {}
+
+    /** @param columns such as {@code a INT; b STRING} */
+    static Source source(String name, String columns) {
+        return source(
+                name,
+                Arrays.stream(columns.split("; "))
+                        .map(column -> column.split(" ", 2))
+                        .map(parts -> new Source.Column(parts[0], parts[1], null, null))
+                        .toList());
+    }
+
+    static Source source(String name, List<Source.Column> columns) {
+        return new Source(name, name, Format.JSON, Source.StartingOffsets.EARLIEST, null, columns, null);
+    }
+
+    static Source watermarked(Source source, String column) {
+        Source.Watermark watermark = new Source.Watermark(column, Duration.ofSeconds(5), null, Duration.ofHours(1));
+        return new Source(
+                source.name(),
+                source.topic(),
+                source.format(),
+                source.startingOffsets(),
+                null,
+                source.columns(),
+                watermark);
+    }
+
+    static Sink sink(String name, String sql, String... key) {
+        return new Sink(name, name, Format.JSON, List.of(key), Format.JSON, sql);
+    }
+
+    static JobPlan plan(String sql, String... key) {
+        return plan(ORDERS, sql, key);
+    }
+
+    static JobPlan plan(Source source, String sql, String... key) {
+        return plan(ZoneOffset.UTC, List.of(source), sink("out", sql, key));
+    }
+
+    static JobPlan plan(ZoneId zone, List<Source> sources, Sink... sinks) {
+        return Planner.plan(new JobDefinition(
+                Trigger.values()[0],
+                zone,
+                0,
+                null,
+                sources,
+                List.of(sinks),
+                null,
+                null,
+                null,
+                StateBackend.values()[0]));
+    }
+}
