@@ -21,7 +21,7 @@ defaults: {}
 #  pod: {resources: {limits: {memory: 2Gi}}}
 
 crd:
-  # One release in a cluster owns the CRD; set this to false in the others.
+  # One release in a cluster owns the CRD and the roles for its users; set this to false in the others.
   install: true
 
 networkPolicy:

@@ -2,8 +2,10 @@ package dev.millrace.system;
 
 import static dev.millrace.system.rig.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.system.rig.Firewall;
 import dev.millrace.system.rig.Installation;
 import dev.millrace.system.rig.Installed;
 import dev.millrace.system.rig.Job;
@@ -146,6 +148,24 @@ class ContinuousJobIT {
 
     @Test
     @Order(8)
+    void aWorkerThatTheOperatorCannotReachIsReportedAndKeepsWorking() {
+        assumeTrue(Firewall.isAvailable(), "only the local cluster's network can be cut");
+        List<Pod> workers = job.workers();
+
+        try (Firewall cut = Firewall.between(installation.operatorPods().get(0), workers.get(0))) {
+            JsonNode status = job.awaitReason("WorkerUnreachable");
+            assertThat(status.path("message").asText()).contains(workers.get(0).name());
+            assertThat(status.has("lag")).as("a stale lag").isFalse();
+            words.send(1_000, 0, 1);
+            words.awaitExactResults();
+        }
+
+        job.awaitPhase("Running");
+        assertThat(job.workers()).isEqualTo(workers);
+    }
+
+    @Test
+    @Order(9)
     void deletingTheJobRemovesItsPodsTopicsGroupsAndCheckpoints() {
         assertThat(job.internalTopics()).isNotEmpty();
         assertThat(job.groups()).isNotEmpty();

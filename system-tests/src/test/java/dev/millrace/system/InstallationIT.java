@@ -1,6 +1,7 @@
 package dev.millrace.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.system.rig.Documents;
@@ -68,6 +69,23 @@ class InstallationIT {
                     .as(words)
                     .isFalse();
         }
+    }
+
+    @Test
+    void aNamespacesEditorsMayRunJobsAndItsViewersMayNot() {
+        assumeTrue(installation.ownsCrd(), "the roles come with the CRD, which was there before");
+        kubectl.run("create", "rolebinding", "editor", "--clusterrole=edit", "--user=editor");
+        kubectl.run("create", "rolebinding", "viewer", "--clusterrole=view", "--user=viewer");
+        String manifest = new WordCount(installation, "dry").manifest("{}").toString();
+
+        Patience.eventually(() -> {
+            kubectl.withInput(manifest, "create", "--as=editor", "--dry-run=server", "-f", "-")
+                    .output();
+            kubectl.run("get", "streamingjobs", "--as=viewer");
+        });
+        assertThat(kubectl.withInput(manifest, "create", "--as=viewer", "--dry-run=server", "-f", "-")
+                        .refusal())
+                .contains("forbidden");
     }
 
     @Test

@@ -95,6 +95,10 @@ public final class Installation implements AutoCloseable {
         return Documents.yaml(values()).at("/defaults/" + block);
     }
 
+    public boolean ownsCrd() {
+        return ownsCrd;
+    }
+
     public Settings settings() {
         return settings;
     }
