@@ -1,0 +1,195 @@
+package dev.millrace.engine.checkpoint;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.engine.binary.UnreadableException;
+import dev.millrace.engine.storage.ObjectStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32C;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The checkpoints of one task, as its owner of one epoch sees them. Objects are {@code PREFIX/EPOCH-SEQUENCE/FILE}, and the
+ * newest checkpoint is kept locally too, under the same name.
+ *
+ * <p>Calls must not overlap, and each upload must be named by a commit before the next upload or sweep. A sweep can then
+ * never take a file that a later checkpoint of this owner shares, nor one that a successor restores from.
+ */
+public final class TaskCheckpoints {
+    private static final Logger LOG = LoggerFactory.getLogger(TaskCheckpoints.class);
+    private static final String MANIFEST = "manifest.json";
+    private static final Pattern OWN_KEY = Pattern.compile("(\\d{1,18})-\\d+/.+");
+
+    private final ObjectStore store;
+    private final String prefix;
+    private final Path local;
+    private final long epoch;
+    private final Map<CheckpointRef, Manifest> manifests = new HashMap<>();
+    private Map<String, Manifest.Entry> shared = Map.of();
+
+    /** @param prefix ends in {@code /} */
+    public TaskCheckpoints(ObjectStore store, String prefix, Path local, long epoch) {
+        this.store = store;
+        this.prefix = prefix;
+        this.local = local;
+        this.epoch = epoch;
+    }
+
+    /** Where the snapshot for {@link #upload} is to be written. */
+    public Path snapshotFolder(long sequence) throws IOException {
+        return Files.createDirectories(local).resolve(CheckpointRef.name(epoch, sequence));
+    }
+
+    /** Uploads the files that the previous checkpoint lacks, then the manifest. It may be repeated after a failure. */
+    public CheckpointRef upload(long sequence, long offset, long takenAt) throws IOException {
+        String name = CheckpointRef.name(epoch, sequence);
+        List<Manifest.Entry> files = new ArrayList<>();
+        for (Path file : Folders.entries(snapshotFolder(sequence))) {
+            String fileName = file.getFileName().toString();
+            Manifest.Entry entry = shared.get(fileName);
+            if (entry == null) {
+                entry = new Manifest.Entry(fileName, name, Files.size(file), Folders.crc32c(file));
+                store.upload(prefix + entry.path(), file);
+            }
+            files.add(entry);
+        }
+        var manifest = new Manifest(offset, files);
+        byte[] bytes = Manifest.FORMAT.write(manifest).getBytes(UTF_8);
+        store.write(prefix + name + "/" + MANIFEST, bytes);
+        var ref = new CheckpointRef(epoch, sequence, offset, takenAt, crc32c(bytes));
+        buildOn(ref, manifest);
+        return ref;
+    }
+
+    /**
+     * Fills a new folder with the newest checkpoint that is whole.
+     *
+     * @param named newest first, and not empty
+     * @return the named checkpoints from the restored one on
+     * @throws UnreadableException if none is whole
+     */
+    public List<CheckpointRef> restore(List<CheckpointRef> named, Path into) throws IOException {
+        List<String> faults = new ArrayList<>();
+        for (int i = 0; i < named.size(); i++) {
+            CheckpointRef ref = named.get(i);
+            try {
+                restore(ref, into);
+                return List.copyOf(named.subList(i, named.size()));
+            } catch (UnreadableException e) {
+                LOG.warn("Checkpoint {}{} cannot be restored: {}", prefix, ref.name(), e.getMessage());
+                faults.add(ref.name() + ": " + e.getMessage());
+            }
+        }
+        throw new UnreadableException(
+                "no checkpoint under " + prefix + " is whole (" + String.join("; ", faults) + ")");
+    }
+
+    private void restore(CheckpointRef ref, Path into) throws IOException {
+        Manifest manifest = manifest(ref);
+        Path copy = Files.createDirectories(local.resolve(ref.name()));
+        for (Manifest.Entry entry : manifest.files()) {
+            fetch(entry, copy.resolve(entry.name()));
+        }
+        Folders.delete(into);
+        Files.createDirectories(into);
+        for (Manifest.Entry entry : manifest.files()) {
+            if (entry.isShared()) {
+                Files.createLink(into.resolve(entry.name()), copy.resolve(entry.name()));
+            } else {
+                Files.copy(copy.resolve(entry.name()), into.resolve(entry.name()));
+            }
+        }
+        buildOn(ref, manifest);
+    }
+
+    private void fetch(Manifest.Entry entry, Path file) throws IOException {
+        if (isWhole(entry, file)) {
+            return;
+        }
+        Files.deleteIfExists(file);
+        if (!store.download(prefix + entry.path(), file)) {
+            throw new UnreadableException(entry.path() + " is missing");
+        }
+        if (!isWhole(entry, file)) {
+            throw new UnreadableException(entry.path() + " fails its checksum");
+        }
+    }
+
+    private static boolean isWhole(Manifest.Entry entry, Path file) throws IOException {
+        return Files.exists(file) && Files.size(file) == entry.size() && Folders.crc32c(file) == entry.crc32c();
+    }
+
+    private void buildOn(CheckpointRef ref, Manifest manifest) {
+        manifests.put(ref, manifest);
+        shared = manifest.files().stream()
+                .filter(Manifest.Entry::isShared)
+                .collect(Collectors.toMap(Manifest.Entry::name, entry -> entry));
+    }
+
+    /**
+     * Deletes what the named checkpoints do not refer to, and all local copies but the newest. Later epochs are left alone,
+     * since this owner may have been replaced without knowing it.
+     *
+     * @param named as last committed, newest first, and not empty
+     */
+    public void sweep(List<CheckpointRef> named) throws IOException {
+        for (Path copy : Folders.entries(local)) {
+            String name = copy.getFileName().toString();
+            if (mayDelete(name + "/" + MANIFEST) && !name.equals(named.get(0).name())) {
+                Folders.delete(copy);
+            }
+        }
+        manifests.keySet().retainAll(named);
+        Set<String> referenced = new HashSet<>();
+        for (CheckpointRef ref : named) {
+            referenced.add(ref.name() + "/" + MANIFEST);
+            try {
+                manifest(ref).files().forEach(entry -> referenced.add(entry.path()));
+            } catch (UnreadableException e) {
+                LOG.warn("Checkpoint {}{} is of no use: {}", prefix, ref.name(), e.getMessage());
+            }
+        }
+        store.delete(store.list(prefix).stream()
+                .map(key -> key.substring(prefix.length()))
+                .filter(path -> mayDelete(path) && !referenced.contains(path))
+                .map(path -> prefix + path)
+                .toList());
+    }
+
+    private boolean mayDelete(String path) {
+        Matcher key = OWN_KEY.matcher(path);
+        return key.matches() && Long.parseLong(key.group(1)) <= epoch;
+    }
+
+    private Manifest manifest(CheckpointRef ref) {
+        Manifest manifest = manifests.get(ref);
+        if (manifest == null) {
+            byte[] bytes = store.read(prefix + ref.name() + "/" + MANIFEST)
+                    .orElseThrow(() -> new UnreadableException("its manifest is missing"));
+            if (crc32c(bytes) != ref.manifestCrc32c()) {
+                throw new UnreadableException("its manifest fails its checksum");
+            }
+            manifest = Manifest.FORMAT.read(new String(bytes, UTF_8));
+            manifests.put(ref, manifest);
+        }
+        return manifest;
+    }
+
+    private static long crc32c(byte[] bytes) {
+        var crc = new CRC32C();
+        crc.update(bytes);
+        return crc.getValue();
+    }
+}
