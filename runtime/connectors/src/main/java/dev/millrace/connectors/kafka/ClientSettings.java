@@ -1,0 +1,138 @@
+package dev.millrace.connectors.kafka;
+
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.KafkaSettings;
+import dev.millrace.crd.job.Reason;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+
+/** The configuration of each kind of client: our defaults, then the job's properties, then what the engine owns. */
+final class ClientSettings {
+    /** How long a dead worker keeps its partitions, and how long its transaction outlasts its batch. */
+    static final Duration FAILURE_DETECTION = Duration.ofSeconds(10);
+
+    private static final int MIB = 1 << 20;
+
+    private final KafkaSettings kafka;
+
+    ClientSettings(KafkaSettings kafka) {
+        this.kafka = kafka;
+    }
+
+    Map<String, Object> admin() {
+        Map<String, Object> config = new HashMap<>();
+        config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
+        config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 15_000);
+        return withJobProperties(config, AdminClientConfig.configNames(), "millrace-admin-" + UUID.randomUUID());
+    }
+
+    Map<String, Object> consumer(SlotIdentity slot, long bufferBytes) {
+        Map<String, Object> config = new HashMap<>();
+        config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) FAILURE_DETECTION.toMillis());
+        // A member learns of a rebalance from a heartbeat, so this is what a start or a hand-over waits for.
+        config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 500);
+        // The group's leader notices added partitions when it refreshes its metadata.
+        config.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 10_000);
+        config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
+        config.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+        // One fetch is being processed while the next arrives.
+        config.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, (int) clamp(bufferBytes / 4, MIB, 16 * MIB));
+        withJobProperties(config, ConsumerConfig.configNames(), slot.transactionalId());
+        // Under the newer group protocol, a restarted member cannot replace its predecessor until the session expires.
+        config.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
+        config.put(ConsumerConfig.GROUP_ID_CONFIG, slot.group());
+        config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, slot.member());
+        config.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, List.of(CooperativeStickyAssignor.class));
+        config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
+        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+        config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        return config;
+    }
+
+    Map<String, Object> producer(SlotIdentity slot, Duration maxBatchDuration, long bufferBytes) {
+        Map<String, Object> config = new HashMap<>();
+        config.put(ProducerConfig.BATCH_SIZE_CONFIG, 64 * 1024);
+        // A commit sends what lingers, so this delays nothing that a read_committed reader could see.
+        config.put(ProducerConfig.LINGER_MS_CONFIG, 50);
+        config.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
+        config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 20_000);
+        config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, clamp(bufferBytes / 2, 4 * MIB, 32 * MIB));
+        withJobProperties(config, ProducerConfig.configNames(), slot.transactionalId());
+        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, slot.transactionalId());
+        config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, (int)
+                FAILURE_DETECTION.plus(maxBatchDuration).toMillis());
+        return config;
+    }
+
+    private Map<String, Object> withJobProperties(Map<String, Object> config, Set<String> known, String clientId) {
+        // Coordinators that are loading or finishing a transaction ask for a retry, and are ready again at once.
+        config.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 10);
+        config.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
+        config.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, List.of());
+        kafka.properties().forEach((name, value) -> {
+            if (known.contains(name)) {
+                config.put(name, value);
+            }
+        });
+        config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka.bootstrapServers());
+        config.put(CommonClientConfigs.CLIENT_ID_CONFIG, clientId);
+        return config;
+    }
+
+    /**
+     * Checks the job's properties as the clients would, without connecting.
+     *
+     * @throws JobException naming the first that no client knows or that one refuses
+     */
+    void check() {
+        for (var property : kafka.properties().entrySet()) {
+            List<ConfigDef.ConfigKey> keys = Stream.of(
+                            ConsumerConfig.configDef(), ProducerConfig.configDef(), AdminClientConfig.configDef())
+                    .map(definition -> definition.configKeys().get(property.getKey()))
+                    .filter(Objects::nonNull)
+                    .toList();
+            if (keys.isEmpty()) {
+                throw invalid(
+                        property.getKey(),
+                        "is not a property of Kafka's consumer, producer or admin client; correct or remove it");
+            }
+            keys.forEach(key -> check(key, property.getValue()));
+        }
+    }
+
+    private static void check(ConfigDef.ConfigKey key, String value) {
+        try {
+            Object parsed = ConfigDef.parseType(key.name, value, key.type);
+            if (key.validator != null) {
+                key.validator.ensureValid(key.name, parsed);
+            }
+        } catch (ConfigException e) {
+            // Kafka's own message quotes the value, which may be a secret.
+            throw invalid(
+                    key.name,
+                    "needs a value of type " + key.type + (key.validator == null ? "" : " within " + key.validator));
+        }
+    }
+
+    private static JobException invalid(String property, String fault) {
+        return new JobException(Reason.InvalidSpec, "spec.kafka.properties: " + property + " " + fault);
+    }
+
+    private static long clamp(long value, long min, long max) {
+        return Math.max(min, Math.min(max, value));
+    }
+}

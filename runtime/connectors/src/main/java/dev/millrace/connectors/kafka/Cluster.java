@@ -1,0 +1,57 @@
+package dev.millrace.connectors.kafka;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Administration of the home cluster. Safe for several threads. A method that fails throws what {@link KafkaFaults} can explain. */
+public interface Cluster extends AutoCloseable {
+
+    /** A topic's identity, which changes when it is deleted and created again, and its size. */
+    record Topic(String id, int partitions) {}
+
+    /**
+     * A consumer group.
+     *
+     * @param stable false during a rebalance
+     * @param owned how many partitions its members have
+     */
+    record Group(boolean stable, int members, int owned) {}
+
+    String id();
+
+    /** Topics that do not exist are left out. */
+    Map<String, Topic> describeTopics(Collection<String> names);
+
+    /** Creates a topic that keeps its records until {@link #deleteRecords} takes them, unless it exists. */
+    Topic createShuffle(String name, int partitions);
+
+    /** By partition. */
+    List<Long> firstOffsets(String topic, int partitions);
+
+    /** By partition, as far as a {@code read_committed} reader can go. */
+    List<Long> endOffsets(String topic, int partitions);
+
+    /** By partition, with the records of open transactions. */
+    List<Long> writtenOffsets(String topic, int partitions);
+
+    /** @param settled whether to wait for the outcome of open transactions */
+    Map<Integer, Position> committed(String group, String topic, boolean settled);
+
+    /** Commits for a group that has no members. */
+    void commit(String group, String topic, Map<Integer, Position> positions);
+
+    Group describeGroup(String group);
+
+    void deleteRecords(String topic, int partition, long beforeOffset);
+
+    /** Deletes the groups, members and all, and the topics whose names match. */
+    void deleteAll(Predicate<String> names);
+
+    SlotClient connect(SlotIdentity identity, Duration maxBatchDuration, long bufferBytes);
+
+    @Override
+    void close();
+}

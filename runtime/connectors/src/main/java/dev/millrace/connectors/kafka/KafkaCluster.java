@@ -1,0 +1,248 @@
+package dev.millrace.connectors.kafka;
+
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.KafkaSettings;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** {@link Cluster} on Kafka's admin client. */
+public final class KafkaCluster implements Cluster {
+    private static final Map<String, String> SHUFFLE_CONFIG = Map.of(
+            TopicConfig.CLEANUP_POLICY_CONFIG,
+            TopicConfig.CLEANUP_POLICY_DELETE,
+            TopicConfig.RETENTION_MS_CONFIG,
+            "-1",
+            TopicConfig.RETENTION_BYTES_CONFIG,
+            "-1",
+            // Deleted records free the disk a segment at a time.
+            TopicConfig.SEGMENT_BYTES_CONFIG,
+            Integer.toString(64 << 20),
+            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+            Integer.toString(2 << 20));
+    private static final Duration PROPAGATION = Duration.ofSeconds(10);
+
+    private final KafkaSettings kafka;
+    private final ClientSettings settings;
+    private final Admin admin;
+
+    public KafkaCluster(KafkaSettings kafka) {
+        this.kafka = kafka;
+        this.settings = new ClientSettings(kafka);
+        this.admin = Admin.create(settings.admin());
+    }
+
+    /**
+     * Checks {@code kafka.properties} offline.
+     *
+     * @throws JobException for one that Kafka's clients do not know, or whose value they refuse
+     */
+    public static void checkProperties(KafkaSettings kafka) {
+        new ClientSettings(kafka).check();
+    }
+
+    @Override
+    public String id() {
+        return await(admin.describeCluster().clusterId());
+    }
+
+    @Override
+    public Map<String, Topic> describeTopics(Collection<String> names) {
+        Map<String, Topic> topics = new HashMap<>();
+        admin.describeTopics(Set.copyOf(names))
+                .topicNameValues()
+                .forEach((name, answer) -> awaitUnless(
+                                UnknownTopicOrPartitionException.class,
+                                answer.thenApply(topic -> new Topic(
+                                        topic.topicId().toString(),
+                                        topic.partitions().size())))
+                        .ifPresent(topic -> topics.put(name, topic)));
+        return topics;
+    }
+
+    @Override
+    public Topic createShuffle(String name, int partitions) {
+        Optional<Short> replicas =
+                Optional.ofNullable(kafka.replicationFactor()).map(Integer::shortValue);
+        var topic = new NewTopic(name, Optional.of(partitions), replicas).configs(SHUFFLE_CONFIG);
+        awaitUnless(
+                TopicExistsException.class, admin.createTopics(List.of(topic)).all());
+        var created = oncePropagated(() -> admin.describeTopics(List.of(name))
+                .topicNameValues()
+                .values()
+                .iterator()
+                .next());
+        return new Topic(created.topicId().toString(), created.partitions().size());
+    }
+
+    @Override
+    public List<Long> firstOffsets(String topic, int partitions) {
+        return offsets(topic, partitions, OffsetSpec.earliest(), IsolationLevel.READ_COMMITTED);
+    }
+
+    @Override
+    public List<Long> endOffsets(String topic, int partitions) {
+        return offsets(topic, partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    }
+
+    @Override
+    public List<Long> writtenOffsets(String topic, int partitions) {
+        return offsets(topic, partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    private List<Long> offsets(String topic, int partitions, OffsetSpec which, IsolationLevel isolation) {
+        List<TopicPartition> all = IntStream.range(0, partitions)
+                .mapToObj(partition -> new TopicPartition(topic, partition))
+                .toList();
+        var answer = admin.listOffsets(
+                all.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
+                new ListOffsetsOptions(isolation));
+        return all.stream()
+                .map(partition -> await(answer.partitionResult(partition)).offset())
+                .toList();
+    }
+
+    @Override
+    public Map<Integer, Position> committed(String group, String topic, boolean settled) {
+        var options = new ListConsumerGroupOffsetsOptions().requireStable(settled);
+        return Offsets.positions(
+                topic,
+                awaitUnless(
+                                GroupIdNotFoundException.class,
+                                admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata())
+                        .orElse(Map.of()));
+    }
+
+    @Override
+    public void commit(String group, String topic, Map<Integer, Position> positions) {
+        oncePropagated(() -> admin.alterConsumerGroupOffsets(group, Offsets.of(topic, positions))
+                .all());
+    }
+
+    @Override
+    public Group describeGroup(String group) {
+        return awaitUnless(
+                        GroupIdNotFoundException.class,
+                        admin.describeConsumerGroups(List.of(group))
+                                .describedGroups()
+                                .values()
+                                .iterator()
+                                .next())
+                .map(found -> new Group(
+                        found.groupState() == GroupState.STABLE,
+                        found.members().size(),
+                        found.members().stream()
+                                .mapToInt(member ->
+                                        member.assignment().topicPartitions().size())
+                                .sum()))
+                .orElse(new Group(false, 0, 0));
+    }
+
+    @Override
+    public void deleteRecords(String topic, int partition, long beforeOffset) {
+        await(admin.deleteRecords(
+                        Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(beforeOffset)))
+                .all());
+    }
+
+    @Override
+    public void deleteAll(Predicate<String> names) {
+        for (String group : await(admin.listGroups().all()).stream()
+                .map(GroupListing::groupId)
+                .filter(names)
+                .toList()) {
+            if (describeGroup(group).members() > 0) {
+                await(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
+                        .all());
+            }
+            awaitUnless(
+                    GroupIdNotFoundException.class,
+                    admin.deleteConsumerGroups(List.of(group)).all());
+        }
+        for (String topic :
+                await(admin.listTopics().names()).stream().filter(names).toList()) {
+            awaitUnless(
+                    UnknownTopicOrPartitionException.class,
+                    admin.deleteTopics(List.of(topic)).all());
+        }
+    }
+
+    @Override
+    public SlotClient connect(SlotIdentity identity, Duration maxBatchDuration, long bufferBytes) {
+        return new KafkaSlotClient(
+                identity.topic(),
+                settings.consumer(identity, bufferBytes),
+                settings.producer(identity, maxBatchDuration, bufferBytes));
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    /** A new topic reaches the brokers one by one, and those that have yet to hear of it deny it. */
+    private static <T> T oncePropagated(Supplier<KafkaFuture<T>> call) {
+        long deadline = System.nanoTime() + PROPAGATION.toNanos();
+        while (true) {
+            try {
+                return await(call.get());
+            } catch (KafkaException e) {
+                if (!KafkaFaults.isCausedBy(e, UnknownTopicOrPartitionException.class)
+                        || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+            }
+        }
+    }
+
+    private static <T> Optional<T> awaitUnless(Class<? extends KafkaException> expected, KafkaFuture<T> answer) {
+        try {
+            return Optional.ofNullable(await(answer));
+        } catch (KafkaException e) {
+            if (KafkaFaults.isCausedBy(e, expected)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private static <T> T await(KafkaFuture<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw new KafkaException(e.getCause());
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+package dev.millrace.connectors.kafka;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** {@link SlotClient} on Kafka's consumer and producer. */
+final class KafkaSlotClient implements SlotClient {
+
+    /** For questions that the slot asks again later, while its other partitions go on. */
+    private static final Duration BRIEFLY = Duration.ofSeconds(1);
+
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
+    private static final int DEFAULT_MAX_REQUEST_BYTES = 1 << 20;
+    private static final int RECORD_OVERHEAD_BYTES = 100;
+
+    private final String topic;
+    private final KafkaConsumer<ByteBuffer, byte[]> consumer;
+    private final Map<String, Object> producerConfig;
+    private @Nullable Listener listener;
+    private @Nullable KafkaProducer<byte[], byte[]> producer;
+    private boolean inTransaction;
+
+    KafkaSlotClient(String topic, Map<String, Object> consumerConfig, Map<String, Object> producerConfig) {
+        this.topic = topic;
+        this.producerConfig = producerConfig;
+        // Keys are not read, and as buffers they are not copied either.
+        this.consumer = new KafkaConsumer<>(consumerConfig, new ByteBufferDeserializer(), new ByteArrayDeserializer());
+    }
+
+    @Override
+    public void subscribe(Listener newListener) {
+        listener = newListener;
+        consumer.subscribe(List.of(topic), new Rebalances());
+    }
+
+    @Override
+    public void poll(Duration timeout) {
+        Listener receiver = Objects.requireNonNull(listener);
+        try {
+            ConsumerRecords<ByteBuffer, byte[]> records = consumer.poll(timeout);
+            for (TopicPartition partition : records.partitions()) {
+                receiver.fetched(partition.partition(), new Fetched(records.records(partition)));
+            }
+        } catch (OffsetOutOfRangeException e) {
+            e.offsetOutOfRangePartitions()
+                    .forEach((partition, offset) -> receiver.outOfRange(partition.partition(), offset));
+        }
+    }
+
+    @Override
+    public Optional<Map<Integer, Position>> committed(Set<Integer> partitions) {
+        try {
+            return Optional.of(Offsets.positions(
+                    topic,
+                    consumer.committed(partitions.stream().map(this::partition).collect(Collectors.toSet()), BRIEFLY)));
+        } catch (TimeoutException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public long firstOffset(int partition) {
+        return consumer.beginningOffsets(List.of(partition(partition)), ClientSettings.FAILURE_DETECTION)
+                .values()
+                .iterator()
+                .next();
+    }
+
+    @Override
+    public boolean isAtEnd(int partition) {
+        try {
+            long end = consumer.endOffsets(List.of(partition(partition)), BRIEFLY)
+                    .values()
+                    .iterator()
+                    .next();
+            return position(partition).orElse(-1) >= end;
+        } catch (TimeoutException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public OptionalLong lastSeenEnd(int partition) {
+        OptionalLong position = position(partition);
+        OptionalLong lag = position.isPresent() ? consumer.currentLag(partition(partition)) : OptionalLong.empty();
+        return lag.isPresent() ? OptionalLong.of(position.getAsLong() + lag.getAsLong()) : lag;
+    }
+
+    @Override
+    public void seek(int partition, long offset) {
+        consumer.seek(partition(partition), offset);
+    }
+
+    @Override
+    public OptionalLong position(int partition) {
+        try {
+            return OptionalLong.of(consumer.position(partition(partition), Duration.ZERO));
+        } catch (TimeoutException e) {
+            // The consumer is checking the position with a new leader.
+            return OptionalLong.empty();
+        }
+    }
+
+    @Override
+    public void setPaused(int partition, boolean paused) {
+        if (paused) {
+            consumer.pause(List.of(partition(partition)));
+        } else {
+            consumer.resume(List.of(partition(partition)));
+        }
+    }
+
+    @Override
+    public void requestRebalance() {
+        consumer.enforceRebalance("some partitions have no owner");
+    }
+
+    @Override
+    public void ensureProducer() {
+        if (producer == null) {
+            producer = new KafkaProducer<>(producerConfig, new ByteArraySerializer(), new ByteArraySerializer());
+            producer.initTransactions();
+        }
+    }
+
+    @Override
+    public int maxRecordBytes() {
+        Object limit = producerConfig.getOrDefault(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, DEFAULT_MAX_REQUEST_BYTES);
+        return Integer.parseInt(limit.toString().trim()) - RECORD_OVERHEAD_BYTES;
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes the commit fail.
+    public void send(String to, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value) {
+        transaction().send(new ProducerRecord<>(to, partition, key, value));
+    }
+
+    @Override
+    public boolean commit(Map<Integer, Position> positions) {
+        if (positions.isEmpty()) {
+            throw new IllegalArgumentException("a commit without offsets would not be fenced");
+        }
+        KafkaProducer<byte[], byte[]> transaction = transaction();
+        try {
+            transaction.sendOffsetsToTransaction(Offsets.of(topic, positions), consumer.groupMetadata());
+        } catch (KafkaException e) {
+            if (!KafkaFaults.isCausedBy(e, CommitFailedException.class)) {
+                throw e;
+            }
+            abort();
+            return false;
+        }
+        transaction.commitTransaction();
+        inTransaction = false;
+        return true;
+    }
+
+    private KafkaProducer<byte[], byte[]> transaction() {
+        KafkaProducer<byte[], byte[]> current = Objects.requireNonNull(producer, "no producer");
+        if (!inTransaction) {
+            current.beginTransaction();
+            inTransaction = true;
+        }
+        return current;
+    }
+
+    @Override
+    public void abort() {
+        if (inTransaction) {
+            transaction().abortTransaction();
+            inTransaction = false;
+        }
+    }
+
+    @Override
+    public void dropProducer() {
+        KafkaProducer<byte[], byte[]> dropped = producer;
+        producer = null;
+        inTransaction = false;
+        if (dropped != null) {
+            dropped.close(Duration.ZERO);
+        }
+    }
+
+    @Override
+    public void close() {
+        listener = null;
+        try {
+            if (producer != null) {
+                // Closing in good order aborts an open transaction.
+                producer.close(CLOSE_TIMEOUT);
+            }
+        } finally {
+            // A static member would otherwise keep its partitions until its session expires.
+            consumer.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
+                    .withTimeout(CLOSE_TIMEOUT));
+        }
+    }
+
+    private TopicPartition partition(int partition) {
+        return new TopicPartition(topic, partition);
+    }
+
+    private record Fetched(List<ConsumerRecord<ByteBuffer, byte[]>> records) implements Records {
+        @Override
+        public int size() {
+            return records.size();
+        }
+
+        @Override
+        public long offset(int index) {
+            return records.get(index).offset();
+        }
+
+        @Override
+        public byte @Nullable [] value(int index) {
+            return records.get(index).value();
+        }
+    }
+
+    private final class Rebalances implements ConsumerRebalanceListener {
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            consumer.pause(partitions);
+            // Any position will do, to keep the consumer from looking for one by itself.
+            partitions.forEach(partition -> consumer.seek(partition, 0));
+            if (listener != null) {
+                listener.assigned(numbers(partitions));
+            }
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            if (listener != null) {
+                listener.revoked(numbers(partitions));
+            }
+        }
+
+        @Override
+        public void onPartitionsLost(Collection<TopicPartition> partitions) {
+            if (listener != null) {
+                listener.lost();
+            }
+        }
+
+        private static Set<Integer> numbers(Collection<TopicPartition> partitions) {
+            return partitions.stream().map(TopicPartition::partition).collect(Collectors.toCollection(TreeSet::new));
+        }
+    }
+}
