@@ -58,7 +58,7 @@
             <artifactId>jib-maven-plugin</artifactId>
             <configuration>
               <container>
-                <mainClass>dev.millrace.worker.WorkerMain</mainClass>
+                <mainClass>dev.millrace.worker.pod.WorkerMain</mainClass>
                 <jvmFlags>
                   <!-- RocksDB takes 15% more of the pod's limit; classes, compilers and buffers need the rest. -->
                   <jvmFlag>-XX:MaxRAMPercentage=40</jvmFlag>

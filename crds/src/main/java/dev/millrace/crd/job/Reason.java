@@ -9,6 +9,7 @@ public enum Reason {
     TopicRecreated,
     KafkaUnavailable,
     KafkaRefused,
+    WorkerReplaced,
     SecretNotFound,
     BucketNotFound,
     StorageUnavailable,

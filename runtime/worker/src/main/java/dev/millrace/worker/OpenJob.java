@@ -1,0 +1,70 @@
+package dev.millrace.worker;
+
+import dev.millrace.connectors.Stores;
+import dev.millrace.connectors.format.JobCodecs;
+import dev.millrace.connectors.kafka.Cluster;
+import dev.millrace.connectors.kafka.KafkaCluster;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.storage.ObjectStore;
+import dev.millrace.engine.task.Codecs;
+import dev.millrace.sql.Planner;
+import dev.millrace.worker.errand.Prepare;
+import dev.millrace.worker.errand.TopicCheck;
+import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.record.JobId;
+import dev.millrace.worker.record.PlanIdentity;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A planned job, with its clients for the home cluster and the store. */
+public record OpenJob(JobDefinition job, JobPlan plan, Codecs codecs, Cluster cluster, JobFolder folder)
+        implements AutoCloseable {
+    /**
+     * Plans the job while the clients start, since both take a cold JVM about a second.
+     *
+     * @param secretDir where the store's Secret is mounted; null outside Kubernetes
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // A client that failed to start has nothing to close.
+    public static OpenJob open(JobId id, JobDefinition job, @Nullable Path secretDir) {
+        KafkaCluster.checkProperties(job.kafka());
+        CompletableFuture<Cluster> cluster = Threads.supply("open-kafka", () -> new KafkaCluster(job.kafka()));
+        CompletableFuture<ObjectStore> store =
+                Threads.supply("open-store", () -> Stores.open(job.checkpoint(), secretDir));
+        try {
+            JobPlan plan = Planner.plan(job);
+            return new OpenJob(job, plan, JobCodecs.of(job, plan), cluster.join(), new JobFolder(store.join(), id));
+        } catch (RuntimeException e) {
+            cluster.thenAccept(Cluster::close);
+            store.thenAccept(ObjectStore::close);
+            throw e;
+        }
+    }
+
+    /** See {@link Prepare#run}. */
+    public Prepare.Prepared prepare(boolean newPass) {
+        return new Prepare(job, plan, folder, cluster, InstantSource.system()).run(newPass);
+    }
+
+    /**
+     * Takes up a job that an errand has prepared.
+     *
+     * @return empty if it has not been prepared, or has been sealed since
+     */
+    public Optional<Prepare.Prepared> join() {
+        return folder.read().filter(record -> record.parked() == null).map(record -> {
+            PlanIdentity.check(record, job, plan);
+            return new Prepare.Prepared(
+                    record, TopicCheck.shapes(plan, record, TopicCheck.describe(cluster, job, plan, record)));
+        });
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+        folder.store().close();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.worker;
+
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.StageReport;
+import dev.millrace.crd.protocol.StageShape;
+import dev.millrace.crd.protocol.TaskReport;
+import dev.millrace.crd.protocol.WorkerReport;
+import dev.millrace.worker.slot.SlotStatus;
+import dev.millrace.worker.watch.JobWatch;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Puts what a worker's slots and its watch have seen into one report. */
+final class Reports {
+    private Reports() {}
+
+    /** @param slots by stage */
+    static WorkerReport merge(JobWatch.View view, Map<String, List<SlotStatus>> slots) {
+        List<SlotStatus> all = slots.values().stream().flatMap(List::stream).toList();
+        List<StageReport> stages = view.shapes().stream()
+                .map(shape -> stage(
+                        shape,
+                        slots.getOrDefault(shape.name(), List.of()),
+                        view.ends().getOrDefault(shape.name(), List.of())))
+                .toList();
+        Problem problem = view.problem() != null
+                ? view.problem()
+                : all.stream()
+                        .map(SlotStatus::problem)
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null);
+        String checkpointFailure = all.stream()
+                .map(SlotStatus::checkpointFailure)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        return new WorkerReport(stages, view.completed(), problem, checkpointFailure);
+    }
+
+    private static StageReport stage(StageShape shape, List<SlotStatus> slots, List<Long> ends) {
+        List<TaskReport> tasks = slots.stream()
+                .flatMap(slot -> slot.tasks().stream())
+                .map(task -> task.partition() < ends.size() ? withEnd(task, ends.get(task.partition())) : task)
+                .sorted(Comparator.comparingInt(TaskReport::partition))
+                .toList();
+        return new StageReport(
+                shape, (int) slots.stream().filter(SlotStatus::live).count(), tasks);
+    }
+
+    /** A task learns of its partition's end only while it fetches. */
+    private static TaskReport withEnd(TaskReport task, long surveyed) {
+        long end = Math.max(surveyed, Objects.requireNonNullElse(task.end(), 0L));
+        return new TaskReport(
+                task.topic(),
+                task.partition(),
+                task.state(),
+                task.offset(),
+                end,
+                task.checkpointAt(),
+                task.time(),
+                task.counts());
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.worker;
+
+import dev.millrace.connectors.kafka.SlotClient;
+import dev.millrace.connectors.kafka.SlotIdentity;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.worker.record.InternalNames;
+import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.slot.JobRuntime;
+import dev.millrace.worker.slot.Slot;
+import dev.millrace.worker.slot.SlotStatus;
+import dev.millrace.worker.slot.StageSignals;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Drives one {@link Slot} from its connection to its close. */
+final class SlotThread {
+    /** How long a slot may take over its last commit and checkpoint. What is left then is replayed by the next owner. */
+    static final Duration STOP_PATIENCE = Duration.ofSeconds(15);
+
+    private final JobRuntime runtime;
+    private final Stage stage;
+    private final StageSignals signals;
+    private final SlotIdentity identity;
+    private final StopSignal stop = new StopSignal();
+    private final Startup startup;
+    private final CompletableFuture<Void> ended;
+    private volatile @Nullable Slot slot;
+    private volatile boolean abandoned;
+
+    /** @param member the same after a restart, so that the slot takes its predecessor's place at once */
+    SlotThread(JobRuntime runtime, Stage stage, StageSignals signals, String member) {
+        JobRecord record = runtime.record();
+        JobRecord.StageTopic topic = record.stage(stage.name());
+        var names = new InternalNames(
+                runtime.job().kafka().prefix(), runtime.folder().job(), record.uid(), record.run());
+        this.runtime = runtime;
+        this.stage = stage;
+        this.signals = signals;
+        this.identity =
+                new SlotIdentity(topic.topic(), topic.group(), member, names.transactionalId(stage.name(), member));
+        this.startup = new Startup(runtime.job(), stop);
+        this.ended = Threads.run(
+                stage.name() + "-" + member, () -> startup.await(this::connect).ifPresent(this::drive));
+    }
+
+    private Optional<SlotClient> connect() {
+        return Optional.of(runtime.cluster()
+                .connect(
+                        identity,
+                        runtime.job().batch().maxDuration(),
+                        runtime.memory().clientBytesPerSlot()));
+    }
+
+    private void drive(SlotClient client) {
+        try (var running = new Slot(runtime, stage, signals, client)) {
+            slot = running;
+            while (!stop.isRaised()) {
+                running.step();
+            }
+            running.beginStop();
+            long deadline = System.nanoTime() + STOP_PATIENCE.toNanos();
+            while (!abandoned && !running.hasStopped() && System.nanoTime() - deadline < 0) {
+                running.step();
+            }
+        }
+    }
+
+    /** Asks the slot to commit, checkpoint and leave its group. */
+    void stop() {
+        stop.raise();
+    }
+
+    /** Asks the slot to leave with no further commit. */
+    void abandon() {
+        abandoned = true;
+        stop.raise();
+    }
+
+    /** Fails if the slot was replaced by another process's, or met an {@link Error}. */
+    CompletableFuture<Void> ended() {
+        return ended;
+    }
+
+    SlotStatus status() {
+        Slot running = slot;
+        return running != null
+                ? running.status()
+                : new SlotStatus(false, List.of(), startup.report().problem(), null);
+    }
+}

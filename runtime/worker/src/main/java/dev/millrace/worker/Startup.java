@@ -1,0 +1,92 @@
+package dev.millrace.worker;
+
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.WorkerReport;
+import dev.millrace.worker.errand.Prepare;
+import dev.millrace.worker.record.JobId;
+import dev.millrace.worker.slot.Backoff;
+import dev.millrace.worker.slot.Problems;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Repeats the steps that come before a worker's slots, for as long as what fails them may pass unaided. */
+public final class Startup {
+    private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
+    private static final long RECHECK_MILLIS = 200;
+
+    private final JobDefinition job;
+    private final StopSignal stop;
+    private volatile @Nullable Problem problem;
+
+    public Startup(JobDefinition job, StopSignal stop) {
+        this.job = job;
+        this.stop = stop;
+    }
+
+    /**
+     * Opens the job, waits until it is prepared, and hands it to the work, unless the signal to stop comes first.
+     *
+     * @param prepared gives nothing for as long as the job is not ready
+     * @throws JobException for a fault that only an edit can mend
+     */
+    public void withJob(
+            JobId id,
+            @Nullable Path secretDir,
+            Function<OpenJob, Optional<Prepare.Prepared>> prepared,
+            BiConsumer<OpenJob, Prepare.Prepared> work) {
+        await(() -> Optional.of(OpenJob.open(id, job, secretDir))).ifPresent(opened -> {
+            try (OpenJob open = opened) {
+                await(() -> prepared.apply(open)).ifPresent(ready -> work.accept(open, ready));
+            }
+        });
+    }
+
+    /**
+     * Repeats the step until it has a result.
+     *
+     * @return empty if the signal to stop came first
+     * @throws JobException for a fault that only an edit can mend
+     */
+    <T> Optional<T> await(Supplier<Optional<T>> step) {
+        var backoff = new Backoff();
+        long delay = 0;
+        while (stop.sleep(delay)) {
+            try {
+                Optional<T> result = step.get();
+                problem = null;
+                if (result.isPresent()) {
+                    return result;
+                }
+                delay = RECHECK_MILLIS;
+            } catch (RuntimeException e) {
+                note(Problems.of(e, job), e);
+                delay = backoff.fail(System.currentTimeMillis());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void note(Problem found, RuntimeException cause) {
+        if (found.reason().pauses() || found.reason().refusesSpec()) {
+            throw new JobException(found.reason(), found.message(), cause);
+        }
+        if (!found.equals(problem)) {
+            LOG.warn("{}", found);
+        }
+        problem = found;
+    }
+
+    /** Safe for any thread. */
+    public WorkerReport report() {
+        return new WorkerReport(List.of(), false, problem, null);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.millrace.worker;
+
+import dev.millrace.connectors.kafka.KafkaFaults;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.StateBackend;
+import dev.millrace.crd.protocol.Orders;
+import dev.millrace.crd.protocol.StageShape;
+import dev.millrace.crd.protocol.WorkerReport;
+import dev.millrace.engine.checkpoint.Folders;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.state.StateStores;
+import dev.millrace.worker.errand.Prepare;
+import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.slot.JobRuntime;
+import dev.millrace.worker.slot.MemoryShares;
+import dev.millrace.worker.slot.Problems;
+import dev.millrace.worker.slot.SlotStatus;
+import dev.millrace.worker.slot.StageSignals;
+import dev.millrace.worker.watch.JobWatch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The slots of one process, and the watch that it keeps on the job. One thread gives it orders; any may ask for a report. */
+public final class Worker implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
+    private static final int BACKGROUND_THREADS = 4;
+    private static final long WATCH_INTERVAL_MILLIS = 100;
+    /** For a slot to close its clients, after its last commit. */
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
+
+    private final int ordinal;
+    private final JobRuntime runtime;
+    private final StateStores stores;
+    private final ExecutorService background =
+            Executors.newFixedThreadPool(BACKGROUND_THREADS, work -> Threads.create("background", work));
+    private final Map<String, StageSignals> signals;
+    private final JobWatch watch;
+    private final StopSignal closed = new StopSignal();
+    private final Map<SlotKey, SlotThread> slots = new ConcurrentHashMap<>();
+
+    private record SlotKey(String stage, int index) {}
+
+    /** @param stateDir a folder that this worker has to itself; what earlier jobs left there is deleted */
+    @SuppressWarnings("FutureReturnValueIgnored") // A tick handles its own failures.
+    public Worker(OpenJob open, Prepare.Prepared prepared, int ordinal, Path stateDir) {
+        JobRecord record = prepared.record();
+        var memory = new MemoryShares(Runtime.getRuntime().maxMemory());
+        var halt = new AtomicReference<@Nullable Problem>();
+        this.ordinal = ordinal;
+        this.stores = new StateStores(memory.nativeBytes(), open.job().stateBackend() == StateBackend.ROCKS_DB);
+        this.runtime = new JobRuntime(
+                open.job(),
+                open.plan(),
+                record,
+                open.codecs(),
+                open.folder(),
+                open.cluster(),
+                stores,
+                runFolder(stateDir, record),
+                memory,
+                background,
+                InstantSource.system(),
+                problem -> halt.compareAndSet(null, problem));
+        this.signals = prepared.stages().stream()
+                .collect(Collectors.toMap(
+                        StageShape::name, shape -> new StageSignals(shape.partitions(), record.pass())));
+        this.watch = new JobWatch(runtime, signals, prepared.stages(), halt::get);
+        Threads.run("watch", () -> {
+            while (closed.sleep(WATCH_INTERVAL_MILLIS)) {
+                watch.tick();
+            }
+        });
+    }
+
+    private static Path runFolder(Path stateDir, JobRecord record) {
+        String run = "run-" + record.uid() + "-" + record.run();
+        try {
+            for (Path entry : Folders.entries(stateDir)) {
+                String name = entry.getFileName().toString();
+                if (name.startsWith("run-") && !name.equals(run)) {
+                    Folders.delete(entry);
+                }
+            }
+        } catch (IOException e) {
+            LOG.warn("Cannot clear the state of earlier jobs from {}: {}", stateDir, e.toString());
+        }
+        return stateDir.resolve(run);
+    }
+
+    /** The stages, with the partitions that they have now. */
+    public List<StageShape> shapes() {
+        return watch.view().shapes();
+    }
+
+    /**
+     * Starts and stops slots to match the orders. Call it again and again: a slot starts only once its namesake has ended.
+     *
+     * @throws JobException if this worker cannot go on; its slots then commit nothing more
+     */
+    public void follow(Orders orders) {
+        reapEnded();
+        runtime.memory()
+                .setSlots(orders.slots().values().stream()
+                        .mapToInt(Integer::intValue)
+                        .sum());
+        slots.forEach((key, slot) -> {
+            if (key.index() >= orders.slots().getOrDefault(key.stage(), 0)) {
+                slot.stop();
+            }
+        });
+        for (Stage stage : runtime.plan().stages()) {
+            StageSignals stageSignals = Objects.requireNonNull(signals.get(stage.name()));
+            for (int index = 0; index < orders.slots().getOrDefault(stage.name(), 0); index++) {
+                slots.computeIfAbsent(
+                        new SlotKey(stage.name(), index),
+                        key -> new SlotThread(runtime, stage, stageSignals, "w" + ordinal + "-" + key.index()));
+            }
+        }
+    }
+
+    private void reapEnded() {
+        for (var entry : slots.entrySet()) {
+            CompletableFuture<Void> ended = entry.getValue().ended();
+            if (ended.isDone()) {
+                slots.remove(entry.getKey());
+                try {
+                    ended.join();
+                } catch (CompletionException e) {
+                    slots.values().forEach(SlotThread::abandon);
+                    Problem problem = KafkaFaults.isReplaced(e)
+                            ? new Problem(
+                                    Reason.WorkerReplaced,
+                                    "another process runs worker " + ordinal
+                                            + " of this job now, so this one has stopped")
+                            : Problems.of(e, runtime.job());
+                    throw new JobException(problem.reason(), problem.message(), e);
+                }
+            }
+        }
+    }
+
+    public WorkerReport report() {
+        Map<String, List<SlotStatus>> statuses = new HashMap<>();
+        slots.forEach((key, slot) -> statuses.computeIfAbsent(key.stage(), stage -> new ArrayList<>())
+                .add(slot.status()));
+        return Reports.merge(watch.view(), statuses);
+    }
+
+    /** Has every slot commit, checkpoint and leave its group, within 20 s. */
+    @Override
+    public void close() {
+        closed.raise();
+        slots.values().forEach(SlotThread::stop);
+        CompletableFuture.allOf(slots.values().stream().map(SlotThread::ended).toArray(CompletableFuture[]::new))
+                .orTimeout(SlotThread.STOP_PATIENCE.plus(CLOSE_PATIENCE).toMillis(), TimeUnit.MILLISECONDS)
+                .exceptionally(failure -> {
+                    LOG.warn(
+                            "Not every slot stopped in good order; the job will go on from its last commits ({})",
+                            failure.toString());
+                    return null;
+                })
+                .join();
+        background.shutdownNow();
+        stores.close();
+    }
+}

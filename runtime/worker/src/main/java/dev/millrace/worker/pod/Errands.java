@@ -1,0 +1,90 @@
+package dev.millrace.worker.pod;
+
+import dev.millrace.connectors.Stores;
+import dev.millrace.connectors.kafka.KafkaCluster;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.Errand;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.protocol.JobDocument;
+import dev.millrace.crd.spec.SpecValidator;
+import dev.millrace.engine.storage.ObjectStore;
+import dev.millrace.worker.OpenJob;
+import dev.millrace.worker.errand.Cleanup;
+import dev.millrace.worker.errand.Seal;
+import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.slot.Problems;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+
+/** Does one errand, once. The operator decides whether to send it again. */
+final class Errands {
+    private static final Duration SEAL_PATIENCE = Duration.ofSeconds(30);
+    private static final ErrandResult DONE = new ErrandResult(null, List.of(), List.of());
+
+    private final JobDocument document;
+    private final JobDefinition job;
+    private final Path secretDir;
+
+    private Errands(JobDocument document, JobDefinition job, Path secretDir) {
+        this.document = document;
+        this.job = job;
+        this.secretDir = secretDir;
+    }
+
+    static ErrandResult run(Errand errand, JobDocument document, Path secretDir) {
+        JobDefinition job;
+        try {
+            job = SpecValidator.validate(document.spec());
+        } catch (JobException e) {
+            return failure(e.problem());
+        }
+        var errands = new Errands(document, job, secretDir);
+        try {
+            return switch (errand) {
+                case PREPARE -> errands.prepare();
+                case SEAL -> errands.seal();
+                case CLEANUP -> errands.cleanUp();
+            };
+        } catch (RuntimeException e) {
+            return failure(Problems.of(e, job));
+        }
+    }
+
+    private ErrandResult prepare() {
+        try (OpenJob open = OpenJob.open(PodFiles.id(document), job, secretDir)) {
+            return new ErrandResult(
+                    null, open.prepare(false).stages(), open.plan().warnings());
+        }
+    }
+
+    private ErrandResult seal() {
+        try (var cluster = new KafkaCluster(job.kafka());
+                ObjectStore store = openStore()) {
+            return Seal.run(new JobFolder(store, PodFiles.id(document)), cluster, InstantSource.system(), SEAL_PATIENCE)
+                    ? DONE
+                    : failure(new Problem(
+                            Reason.KafkaUnavailable,
+                            "a worker is still a member of the job's groups, so its positions cannot be saved yet"));
+        }
+    }
+
+    private ErrandResult cleanUp() {
+        try (var cluster = new KafkaCluster(job.kafka())) {
+            Cleanup.run(document.uid(), cluster, this::openStore, PodFiles.id(document));
+            return DONE;
+        }
+    }
+
+    private ObjectStore openStore() {
+        return Stores.open(job.checkpoint(), secretDir);
+    }
+
+    private static ErrandResult failure(Problem problem) {
+        return new ErrandResult(problem, List.of(), List.of());
+    }
+}

@@ -1,0 +1,40 @@
+package dev.millrace.worker.pod;
+
+import dev.millrace.crd.protocol.JobDocument;
+import dev.millrace.crd.protocol.Orders;
+import dev.millrace.crd.protocol.PodContract;
+import dev.millrace.crd.protocol.ProtocolJson;
+import dev.millrace.worker.record.JobId;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** What Kubernetes hands to a job's pod, and takes from it. */
+record PodFiles(Path job, Path orders, Path secretDir, Path stateDir, Path termination) {
+    static final PodFiles MOUNTED = new PodFiles(
+            Path.of(PodContract.JOB_FILE),
+            Path.of(PodContract.ORDERS_FILE),
+            Path.of(PodContract.S3_SECRET_DIR),
+            Path.of(PodContract.STATE_DIR),
+            Path.of(PodContract.TERMINATION_FILE));
+
+    JobDocument readJob() throws IOException {
+        return ProtocolJson.read(Files.readString(job), JobDocument.class);
+    }
+
+    /** The kubelet replaces the file whole, so it is never read half written. */
+    Orders readOrders() {
+        try {
+            String json = Files.readString(orders);
+            return json.isBlank() ? new Orders(Map.of()) : ProtocolJson.read(json, Orders.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static JobId id(JobDocument document) {
+        return new JobId(document.namespace(), document.name(), document.uid());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.millrace.worker.pod;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.protocol.ProtocolJson;
+import java.util.List;
+import java.util.function.Function;
+
+/** Fits a pod's last word into the 4 KB that Kubernetes keeps of it. Cut by Kubernetes, it would no longer be JSON. */
+final class TerminationMessage {
+    static final int MAX_BYTES = 4096;
+
+    private TerminationMessage() {}
+
+    static String of(Problem problem) {
+        return shortened(problem, cut -> cut);
+    }
+
+    /** Warnings give way first. The stages cannot, so a job with too many is refused. */
+    static String of(ErrandResult result) {
+        if (result.problem() != null) {
+            return shortened(result.problem(), cut -> new ErrandResult(cut, List.of(), List.of()));
+        }
+        for (int kept = result.warnings().size(); kept >= 0; kept--) {
+            String json = ProtocolJson.write(
+                    new ErrandResult(null, result.stages(), result.warnings().subList(0, kept)));
+            if (fits(json)) {
+                return json;
+            }
+        }
+        var problem = new Problem(
+                Reason.InvalidSpec,
+                "the job's " + result.stages().size()
+                        + " stages are more than a pod can report in 4 KB; shorten the names of its sources and sinks, or split it");
+        return of(new ErrandResult(problem, List.of(), List.of()));
+    }
+
+    private static String shortened(Problem problem, Function<Problem, Object> wrap) {
+        String message = problem.message();
+        String json = ProtocolJson.write(wrap.apply(problem));
+        for (int kept = Math.min(MAX_BYTES, message.codePointCount(0, message.length()));
+                !fits(json);
+                kept = kept * 9 / 10) {
+            json = ProtocolJson.write(wrap.apply(
+                    new Problem(problem.reason(), message.substring(0, message.offsetByCodePoints(0, kept)) + "...")));
+        }
+        return json;
+    }
+
+    private static boolean fits(String json) {
+        return json.getBytes(UTF_8).length <= MAX_BYTES;
+    }
+}

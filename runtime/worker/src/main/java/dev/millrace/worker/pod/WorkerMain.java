@@ -1,0 +1,65 @@
+package dev.millrace.worker.pod;
+
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.protocol.Errand;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.protocol.PodContract;
+import dev.millrace.worker.StopSignal;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The worker image's entry point. Its one argument is {@code work}, or the name of an errand. */
+public final class WorkerMain {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkerMain.class);
+
+    private WorkerMain() {}
+
+    public static void main(String[] args) throws IOException {
+        if (args.length != 1) {
+            throw new IllegalArgumentException(
+                    "expected one argument: " + PodContract.WORK + ", or one of " + List.of(Errand.values()));
+        }
+        PodFiles files = PodFiles.MOUNTED;
+        System.exit(
+                args[0].equals(PodContract.WORK)
+                        ? work(files)
+                        : doErrand(Errand.valueOf(args[0].toUpperCase(Locale.ROOT)), files));
+    }
+
+    private static int doErrand(Errand errand, PodFiles files) throws IOException {
+        ErrandResult result = Errands.run(errand, files.readJob(), files.secretDir());
+        LOG.info("{}: {}", errand, Objects.requireNonNullElse(result.problem(), "done"));
+        Files.writeString(files.termination(), TerminationMessage.of(result));
+        return 0;
+    }
+
+    private static int work(PodFiles files) throws IOException {
+        String pod = Objects.requireNonNull(
+                System.getenv(PodContract.POD_NAME_VARIABLE), PodContract.POD_NAME_VARIABLE + " is not set");
+        var stop = new StopSignal();
+        var worker = new PodWorker(files, Integer.parseInt(pod.substring(pod.lastIndexOf('-') + 1)), stop);
+        var ended = new CompletableFuture<Void>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            stop.raise();
+            ended.join();
+        }));
+        try (var server = new StatusServer(new InetSocketAddress(PodContract.STATUS_PORT), worker::report)) {
+            LOG.info("Worker {} reports on port {}", pod, server.port());
+            worker.run();
+            return 0;
+        } catch (JobException e) {
+            LOG.error("{}", e.problem());
+            Files.writeString(files.termination(), TerminationMessage.of(e.problem()));
+            return 1;
+        } finally {
+            ended.complete(null);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.millrace.worker.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32C;
+
+/**
+ * Names of a job's topics, groups and transactional ids: {@code PREFIX.NAMESPACE.NAME.WHAT.UID.RUN}. ACLs go by the
+ * beginning, and the end keeps jobs of one name apart.
+ */
+public record InternalNames(String prefix, JobId job, String uid, int run) {
+    private static final int MAX_TOPIC_LENGTH = 249;
+
+    /** Of the stage's group, and of the shuffle that it reads. */
+    public String stage(String stage) {
+        return name(stage);
+    }
+
+    public String transactionalId(String stage, String member) {
+        return name(stage + "." + member);
+    }
+
+    /** Matches the names of all runs of the job with this uid. */
+    public static Predicate<String> ownedBy(String uid) {
+        return Pattern.compile(".+\\." + Pattern.quote(uid) + "\\.\\d+").asMatchPredicate();
+    }
+
+    private String name(String what) {
+        String head = String.join(".", prefix, job.namespace(), job.name(), what);
+        String tail = "." + uid + "." + run;
+        if (head.length() + tail.length() <= MAX_TOPIC_LENGTH) {
+            return head + tail;
+        }
+        var crc = new CRC32C();
+        crc.update(head.getBytes(UTF_8));
+        String hash = "-" + HexFormat.of().toHexDigits((int) crc.getValue());
+        return head.substring(0, MAX_TOPIC_LENGTH - tail.length() - hash.length()) + hash + tail;
+    }
+}

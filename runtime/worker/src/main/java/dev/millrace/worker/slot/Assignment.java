@@ -1,0 +1,156 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.connectors.kafka.Position;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.TaskReport;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.JobRecord;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The partitions that Kafka has given a slot: those that are open, those still to be opened, and those that have stopped. */
+final class Assignment {
+    private final SlotContext slot;
+    private final Map<Integer, OwnedPartition> open = new TreeMap<>();
+    private final Set<Integer> unopened = new TreeSet<>();
+
+    /** Bad records, found in a batch that was then discarded. Their partitions run again, up to the record. */
+    private final Map<Integer, BadRecord.Stop> stops = new HashMap<>();
+
+    Assignment(SlotContext slot) {
+        this.slot = slot;
+    }
+
+    Collection<OwnedPartition> open() {
+        return open.values();
+    }
+
+    @Nullable
+    OwnedPartition get(int partition) {
+        return open.get(partition);
+    }
+
+    boolean hasUnopened() {
+        return !unopened.isEmpty();
+    }
+
+    void add(Set<Integer> partitions) {
+        unopened.addAll(partitions);
+        partitions.forEach(partition -> slot.signals().sawPartitions(partition + 1));
+    }
+
+    void remove(Set<Integer> partitions) {
+        for (int partition : partitions) {
+            close(partition, false);
+            unopened.remove(partition);
+            stops.remove(partition);
+        }
+    }
+
+    /** After the member was thrown out of its group, when it is likely to get the same partitions back. */
+    void clear() {
+        List.copyOf(open.keySet()).forEach(partition -> close(partition, true));
+        unopened.clear();
+    }
+
+    /** Forgets all that was not committed. */
+    void reopenAll() {
+        for (int partition : List.copyOf(open.keySet())) {
+            close(partition, true);
+            slot.client().setPaused(partition, true);
+            unopened.add(partition);
+        }
+    }
+
+    private void close(int partition, boolean keepFiles) {
+        OwnedPartition owned = open.remove(partition);
+        if (owned != null) {
+            owned.close(keepFiles);
+        }
+    }
+
+    void stopAt(BadRecord.Stop stop) {
+        stops.put(stop.partition(), stop);
+    }
+
+    /** Leaves a partition unread, and asks for the job to be paused. It must have no uncommitted work. */
+    void halt(int partition, Problem problem) {
+        close(partition, true);
+        unopened.remove(partition);
+        slot.client().setPaused(partition, true);
+        slot.runtime().halt().accept(problem);
+    }
+
+    /** Asks for the job to be paused once a partition has committed all that comes before its bad record. */
+    void haltAtStops() {
+        stops.values().removeIf(stop -> {
+            OwnedPartition owned = open.get(stop.partition());
+            boolean reached = owned != null && owned.committedOffset() >= stop.offset();
+            if (reached) {
+                slot.runtime().halt().accept(stop.problem());
+            }
+            return reached;
+        });
+    }
+
+    /** Opens partitions at their committed positions, or leaves them for a later call. */
+    void openCommitted() {
+        slot.client().committed(unopened).ifPresent(positions -> {
+            for (int partition : List.copyOf(unopened)) {
+                try {
+                    open(partition, positions.get(partition));
+                } catch (JobException e) {
+                    halt(partition, e.problem());
+                }
+            }
+        });
+    }
+
+    private void open(int partition, @Nullable Position committed) {
+        JobRecord.StageTopic topic = slot.runtime().record().stage(slot.stage().name());
+        if (committed == null && partition < topic.knownPartitions()) {
+            throw topic.progressLost(partition);
+        }
+        long offset = committed == null ? slot.client().firstOffset(partition) : committed.offset();
+        CommitMetadata metadata =
+                committed == null ? CommitMetadata.INITIAL : CommitMetadata.of(committed, topic.topic(), partition);
+        BadRecord.Stop stop = stops.get(partition);
+        long stopOffset = stop == null ? Long.MAX_VALUE : stop.offset();
+        if (stop != null && offset >= stopOffset) {
+            throw new JobException(stop.problem().reason(), stop.problem().message());
+        }
+        open.put(
+                partition,
+                slot.stage() instanceof SourceStage source
+                        ? new SourcePartition(slot, source, partition, offset, metadata, stopOffset)
+                        : new StatefulPartition(
+                                slot, (StatefulStage) slot.stage(), partition, offset, metadata, stopOffset));
+        unopened.remove(partition);
+    }
+
+    List<TaskReport> reports() {
+        return Stream.concat(
+                        open.values().stream().map(OwnedPartition::report),
+                        unopened.stream()
+                                .map(partition -> new TaskReport(
+                                        slot.topic(),
+                                        partition,
+                                        TaskReport.State.RESTORING,
+                                        null,
+                                        null,
+                                        null,
+                                        null,
+                                        new TaskReport.Counts(0, 0, 0))))
+                .toList();
+    }
+}

@@ -1,0 +1,157 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.connectors.kafka.Position;
+import dev.millrace.connectors.kafka.SlotClient;
+import dev.millrace.crd.job.Sink;
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.task.TaskOutput;
+import dev.millrace.worker.record.JobRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The output of a slot since its last commit, and the bounds at which the next is due.
+ *
+ * <p>A stateful slot keeps a journal of its output. When a rebalance fails the commit, it sends the journal again, and
+ * need not rebuild its state. With synchronous checkpoints it sends nothing until the upload is done, so that no
+ * transaction has to stay open for it. A source slot has no journal, since reading again costs it little.
+ */
+final class Batch implements TaskOutput {
+    private static final long NOT_OPEN = Long.MAX_VALUE;
+
+    private final JobRuntime runtime;
+    private final StageSignals signals;
+    private final SlotClient client;
+    private final boolean stateful;
+    private final boolean holdsOutput;
+    private final long maxBytes;
+    private final List<String> topics;
+    private final Journal journal = new Journal();
+
+    private long dueAt = NOT_OPEN;
+    private long inputBytes;
+    private long outputBytes;
+    private long journalLimit;
+    private boolean journalIsWhole;
+    private boolean sent;
+
+    Batch(JobRuntime runtime, Stage stage, StageSignals signals, SlotClient client) {
+        this.runtime = runtime;
+        this.signals = signals;
+        this.client = client;
+        this.stateful = stage instanceof StatefulStage;
+        this.holdsOutput = stateful && !runtime.job().checkpoint().async();
+        this.maxBytes = runtime.job().batch().maxBytes();
+        this.topics = Stream.concat(
+                        runtime.job().sinks().stream().map(Sink::topic),
+                        runtime.record().stages().values().stream().map(JobRecord.StageTopic::topic))
+                .toList();
+        clear();
+    }
+
+    @Override
+    public SinkWriter sink(String sink) {
+        int topic = topics.indexOf(runtime.job().sink(sink).topic());
+        int limit = client.maxRecordBytes();
+        return (key, value) -> {
+            int size = Journal.length(key) + Journal.length(value);
+            if (size > limit) {
+                throw new BadRowException(
+                        "it makes a record of " + size + " bytes for sink " + sink + ", and the producer takes " + limit
+                                + "; raise max.request.size in spec.kafka.properties, and the topic's max.message.bytes");
+            }
+            write(topic, null, key, value, size);
+        };
+    }
+
+    @Override
+    public ShuffleWriter shuffle(String stage) {
+        int topic = topics.indexOf(runtime.record().stage(stage).topic());
+        return (partition, frame) -> {
+            signals.wroteFrame(frame.length);
+            write(topic, partition, null, frame, frame.length);
+        };
+    }
+
+    private void write(
+            int topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value, int size) {
+        outputBytes += size;
+        if (sent) {
+            send(topic, partition, key, value);
+        }
+        if (journalIsWhole) {
+            journal.add(topic, partition, key, value);
+            if (sent && journal.bytes() > journalLimit) {
+                journal.clear();
+                journalIsWhole = false;
+            }
+        }
+    }
+
+    private void send(int topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value) {
+        client.send(topics.get(topic), partition, key, value);
+    }
+
+    /** Starts the batch's time, unless it runs already. */
+    void open(long now) {
+        if (dueAt == NOT_OPEN) {
+            dueAt = now + runtime.job().batch().maxDuration().toMillis();
+        }
+    }
+
+    /** Makes the commit due at once. */
+    void hurry(long now) {
+        dueAt = Math.min(dueAt, now);
+    }
+
+    void countInput(int bytes) {
+        inputBytes += bytes;
+    }
+
+    boolean isOpen() {
+        return dueAt != NOT_OPEN;
+    }
+
+    boolean isFull() {
+        return inputBytes >= maxBytes || outputBytes >= maxBytes || (holdsOutput && journal.bytes() >= journalLimit);
+    }
+
+    boolean isDue(long now) {
+        return now >= dueAt || isFull();
+    }
+
+    long millisLeft(long now) {
+        return Math.max(0, dueAt - now);
+    }
+
+    /** Returns false if a rebalance came between; see {@link #canCommitAgain()}. */
+    boolean commit(Map<Integer, Position> positions) {
+        if (!sent) {
+            journal.readAll(this::send);
+        }
+        if (client.commit(positions)) {
+            clear();
+            return true;
+        }
+        sent = false;
+        return false;
+    }
+
+    boolean canCommitAgain() {
+        return journalIsWhole;
+    }
+
+    void clear() {
+        dueAt = NOT_OPEN;
+        inputBytes = 0;
+        outputBytes = 0;
+        journal.clear();
+        journalLimit = runtime.memory().journalBytesPerSlot();
+        journalIsWhole = stateful;
+        sent = !holdsOutput;
+    }
+}

@@ -1,0 +1,219 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.crd.job.CheckpointSettings;
+import dev.millrace.engine.checkpoint.CheckpointRef;
+import dev.millrace.engine.checkpoint.TaskCheckpoints;
+import dev.millrace.engine.task.StatefulTask;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes one task's checkpoints through their steps: snapshot, upload, naming by a commit, and the sweep of what they
+ * replace. Called by the slot's thread; uploads and sweeps run in the background, one at a time.
+ */
+final class Checkpointer {
+    private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
+
+    /** Synchronous checkpoints come with every commit, and need not each list the store. */
+    private static final long MIN_SWEEP_INTERVAL_MILLIS = 1000;
+
+    private final SlotContext slot;
+    private final int partition;
+    private final TaskCheckpoints checkpoints;
+    private final CheckpointSettings settings;
+    private final Backoff backoff = new Backoff();
+
+    private List<CheckpointRef> named = List.of();
+    private long sequence;
+    private long takenAt;
+    private boolean changed;
+    private long bytesSinceSnapshot;
+
+    /** From the snapshot until a commit names it. */
+    private @Nullable Snapshot pending;
+
+    private @Nullable CompletableFuture<CheckpointRef> upload;
+    private @Nullable CheckpointRef uploaded;
+    private @Nullable String uploadFailure;
+
+    private boolean sweepWanted;
+    private long sweptAt;
+    private @Nullable CompletableFuture<Void> sweep;
+    private @Nullable String sweepFailure;
+
+    /** @param bytes of input that it adds to the checkpoint before it */
+    private record Snapshot(long sequence, long offset, long takenAt, long bytes) {}
+
+    Checkpointer(SlotContext slot, int partition, TaskCheckpoints checkpoints) {
+        this.slot = slot;
+        this.partition = partition;
+        this.checkpoints = checkpoints;
+        this.settings = slot.runtime().job().checkpoint();
+    }
+
+    /** The interval runs from the restored checkpoint, so that a task that keeps being restarted still takes new ones. */
+    void startFrom(List<CheckpointRef> restored) {
+        named = restored;
+        takenAt = restored.isEmpty()
+                ? slot.now()
+                : Math.min(slot.now(), restored.get(0).takenAt());
+    }
+
+    void changed(int inputBytes) {
+        changed = true;
+        bytesSinceSnapshot += inputBytes;
+    }
+
+    /** Whether a restore would have to replay more than {@code maxReplay}. */
+    boolean isTooFarBehind() {
+        return bytesSinceSnapshot + (pending == null ? 0 : pending.bytes()) >= settings.maxReplay();
+    }
+
+    /** A synchronous checkpoint holds what is about to be committed. */
+    void beforeCommit(StatefulTask task, long offset) {
+        if (!settings.async() && changed) {
+            snapshot(task, offset);
+        }
+    }
+
+    /** An asynchronous one holds what was committed. While one is under way, those that fall due merge into the next. */
+    void afterCommit(StatefulTask task, long offset, boolean stopping) {
+        boolean due = stopping
+                || !settings.async()
+                || bytesSinceSnapshot >= settings.maxReplay() / 2
+                || slot.now() - takenAt >= settings.interval().toMillis();
+        if (changed && pending == null && due) {
+            snapshot(task, offset);
+        }
+    }
+
+    private void snapshot(StatefulTask task, long offset) {
+        try {
+            task.snapshot(checkpoints.snapshotFolder(++sequence));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        takenAt = slot.now();
+        pending = new Snapshot(sequence, offset, takenAt, bytesSinceSnapshot);
+        changed = false;
+        bytesSinceSnapshot = 0;
+        tend();
+    }
+
+    boolean delaysCommit() {
+        return !settings.async() && pending != null && uploaded == null;
+    }
+
+    boolean hasUnnamed() {
+        return uploaded != null;
+    }
+
+    /** What the next commit names. */
+    List<CheckpointRef> toName() {
+        return uploaded == null
+                ? named
+                : Stream.concat(Stream.of(uploaded), named.stream())
+                        .limit(settings.retain())
+                        .toList();
+    }
+
+    void onNamed(List<CheckpointRef> committed) {
+        if (uploaded != null && committed.contains(uploaded)) {
+            named = committed;
+            uploaded = null;
+            pending = null;
+            sweepWanted = true;
+        }
+    }
+
+    boolean isSettled() {
+        return uploadFailure != null || (!changed && pending == null && sweep == null && !sweepWanted);
+    }
+
+    @Nullable
+    String failure() {
+        return uploadFailure != null ? uploadFailure : sweepFailure;
+    }
+
+    /** Collects what has finished and starts what is next. Returns whether something is under way. */
+    boolean tend() {
+        collect();
+        if (upload == null && sweep == null && uploaded == null) {
+            boolean uploadIsFailing = uploadFailure != null;
+            if (sweepWanted && !uploadIsFailing && slot.now() - sweptAt >= MIN_SWEEP_INTERVAL_MILLIS) {
+                startSweep(named);
+            } else if (pending != null && backoff.allows(slot.now())) {
+                startUpload(pending);
+            }
+        }
+        return upload != null || sweep != null;
+    }
+
+    private void collect() {
+        if (upload != null && upload.isDone()) {
+            uploadFailure = failureOf(upload, "upload a checkpoint");
+            if (uploadFailure == null) {
+                uploaded = upload.join();
+                backoff.succeed();
+            } else {
+                backoff.fail(slot.now());
+            }
+            upload = null;
+        }
+        if (sweep != null && sweep.isDone()) {
+            sweepFailure = failureOf(sweep, "clean up old checkpoints");
+            sweep = null;
+        }
+    }
+
+    private @Nullable String failureOf(CompletableFuture<?> done, String what) {
+        try {
+            done.join();
+            return null;
+        } catch (CompletionException e) {
+            String failure = "cannot " + what + " of " + slot.stage().name() + "-" + partition + ": "
+                    + Problems.of(e, slot.runtime().job()).message();
+            LOG.warn("{}", failure);
+            return failure;
+        }
+    }
+
+    private void startUpload(Snapshot snapshot) {
+        upload = CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return checkpoints.upload(snapshot.sequence(), snapshot.offset(), snapshot.takenAt());
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                slot.runtime().background());
+    }
+
+    private void startSweep(List<CheckpointRef> retained) {
+        sweepWanted = false;
+        sweptAt = slot.now();
+        sweep = CompletableFuture.runAsync(
+                () -> {
+                    slot.runtime()
+                            .cluster()
+                            .deleteRecords(
+                                    slot.topic(),
+                                    partition,
+                                    retained.get(retained.size() - 1).offset());
+                    try {
+                        checkpoints.sweep(retained);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                slot.runtime().background());
+    }
+}

@@ -1,0 +1,73 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.connectors.kafka.SlotClient;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A task's place in its partition, and the records that were fetched beyond it. */
+final class Input {
+    private final SlotClient client;
+    private final int partition;
+    private SlotClient.@Nullable Records records;
+    private int index;
+    private long next;
+    private boolean paused = true;
+
+    Input(SlotClient client, int partition, long offset) {
+        this.client = client;
+        this.partition = partition;
+        seek(offset);
+    }
+
+    void seek(long offset) {
+        client.seek(partition, offset);
+        records = null;
+        next = offset;
+    }
+
+    /** The offset to commit: all before it has been taken or passed over. */
+    long next() {
+        return next;
+    }
+
+    /** Fetches only while nothing fetched is waiting, so that a slow task holds one poll's records at most. */
+    void fetchIf(boolean wanted) {
+        boolean pause = !wanted || records != null;
+        if (pause != paused) {
+            client.setPaused(partition, pause);
+            paused = pause;
+        }
+    }
+
+    void offer(SlotClient.Records fetched) {
+        if (records != null) {
+            throw new IllegalStateException("records arrived for a paused partition");
+        }
+        records = fetched;
+        index = 0;
+    }
+
+    /** Whether a fetched record is waiting, with an offset below the limit. */
+    boolean hasRecordBelow(long limit) {
+        return records != null && records.offset(index) < limit;
+    }
+
+    /** Takes the waiting record, whose offset is then {@code next() - 1}. */
+    byte @Nullable [] take() {
+        SlotClient.Records from = Objects.requireNonNull(records);
+        next = from.offset(index) + 1;
+        byte[] value = from.value(index++);
+        if (index == from.size()) {
+            records = null;
+        }
+        return value;
+    }
+
+    /** Passes over offsets that hold no record for us, such as markers and aborted records, up to the limit. */
+    void skipGap(long limit) {
+        long reached = records != null
+                ? records.offset(index)
+                : client.position(partition).orElse(next);
+        next = Math.max(next, Math.min(reached, limit));
+    }
+}

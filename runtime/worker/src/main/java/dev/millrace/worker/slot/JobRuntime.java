@@ -1,0 +1,35 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.connectors.kafka.Cluster;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.state.StateStores;
+import dev.millrace.engine.task.Codecs;
+import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.record.JobRecord;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/**
+ * What the slots of one worker share.
+ *
+ * @param background runs uploads, restores and clean-ups
+ * @param stateDir this run's folder on the local disk
+ * @param halt is told of a problem that pauses the job, once all before it is committed
+ */
+public record JobRuntime(
+        JobDefinition job,
+        JobPlan plan,
+        JobRecord record,
+        Codecs codecs,
+        JobFolder folder,
+        Cluster cluster,
+        StateStores stores,
+        Path stateDir,
+        MemoryShares memory,
+        Executor background,
+        InstantSource clock,
+        Consumer<Problem> halt) {}

@@ -1,0 +1,50 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.connectors.kafka.KafkaFaults;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.engine.storage.StorageException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Words any failure for the status. */
+public final class Problems {
+    private static final Logger LOG = LoggerFactory.getLogger(Problems.class);
+
+    private Problems() {}
+
+    public static Problem of(Throwable failure, JobDefinition job) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return of(failure.getCause(), job);
+        }
+        if (failure instanceof JobException known) {
+            return known.problem();
+        }
+        if (failure instanceof StorageException storage) {
+            Reason reason = switch (storage.kind()) {
+                case NO_SUCH_BUCKET -> Reason.BucketNotFound;
+                case REFUSED -> Reason.StorageRefused;
+                case UNAVAILABLE -> Reason.StorageUnavailable;
+            };
+            return new Problem(reason, String.valueOf(storage.getMessage()));
+        }
+        if (failure instanceof UncheckedIOException disk) {
+            return new Problem(
+                    Reason.StorageUnavailable,
+                    "the local state folder failed (" + disk.getCause()
+                            + "); check its free space, and raise spec.pod.stateVolume.size if it is full");
+        }
+        return KafkaFaults.explain(failure, job.kafka()).orElseGet(() -> {
+            LOG.error("Unexpected failure", failure);
+            // An arbitrary message could quote a record, so it stays in the log.
+            return new Problem(
+                    Reason.InternalError,
+                    failure.getClass().getName()
+                            + "; the log has the details. The job tries again from its last commit");
+        });
+    }
+}

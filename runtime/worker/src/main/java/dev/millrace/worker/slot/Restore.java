@@ -1,0 +1,135 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.engine.binary.UnreadableException;
+import dev.millrace.engine.checkpoint.CheckpointRef;
+import dev.millrace.engine.checkpoint.Folders;
+import dev.millrace.engine.checkpoint.TaskCheckpoints;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.task.StatefulTask;
+import dev.millrace.engine.task.TaskContext;
+import dev.millrace.engine.task.Tasks;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Loads a stateful task in the background, retrying for as long as the store fails, and owns it and its local files until
+ * it is closed. Called by the slot's thread.
+ */
+final class Restore {
+    static final String CHECKPOINTS = "checkpoints";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
+    private static final String LIVE = "live-";
+
+    private final SlotContext slot;
+    private final StatefulStage stage;
+    private final TaskContext context;
+    private final TaskCheckpoints checkpoints;
+    private final Path folder;
+    private final Path live;
+    private final Backoff backoff = new Backoff();
+    private @Nullable CompletableFuture<Loaded> loading;
+    private @Nullable Problem problem;
+
+    /** @param checkpoints the loaded one and those before it; empty for a task that starts from nothing */
+    record Loaded(StatefulTask task, List<CheckpointRef> checkpoints) {}
+
+    Restore(SlotContext slot, StatefulStage stage, TaskContext context, TaskCheckpoints checkpoints, Path folder) {
+        this.slot = slot;
+        this.stage = stage;
+        this.context = context;
+        this.checkpoints = checkpoints;
+        this.folder = folder;
+        this.live = folder.resolve(LIVE + context.epoch());
+    }
+
+    /**
+     * Starts or checks on the loading.
+     *
+     * @throws JobException if no named checkpoint is whole
+     */
+    Optional<Loaded> poll(List<CheckpointRef> named) {
+        if (loading == null && backoff.allows(slot.now())) {
+            loading = CompletableFuture.supplyAsync(
+                    () -> load(named), slot.runtime().background());
+        }
+        if (loading == null || !loading.isDone()) {
+            return Optional.empty();
+        }
+        try {
+            Loaded loaded = loading.join();
+            problem = null;
+            return Optional.of(loaded);
+        } catch (CompletionException e) {
+            loading = null;
+            problem = Problems.of(e, slot.runtime().job());
+            if (problem.reason().pauses()) {
+                throw new JobException(problem.reason(), problem.message(), e);
+            }
+            LOG.warn("Cannot restore {}-{} yet: {}", stage.name(), context.partition(), problem);
+            backoff.fail(slot.now());
+            return Optional.empty();
+        }
+    }
+
+    private Loaded load(List<CheckpointRef> named) {
+        try {
+            for (Path leftOver : Folders.entries(folder)) {
+                if (leftOver.getFileName().toString().startsWith(LIVE)) {
+                    Folders.delete(leftOver);
+                }
+            }
+            Files.createDirectories(folder);
+            List<CheckpointRef> whole = named.isEmpty() ? named : checkpoints.restore(named, live);
+            if (!whole.isEmpty()) {
+                LOG.info(
+                        "Restoring {}-{} from checkpoint {}",
+                        stage.name(),
+                        context.partition(),
+                        whole.get(0).name());
+            }
+            return new Loaded(Tasks.stateful(stage, context, slot.runtime().stores(), live), whole);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (UnreadableException e) {
+            throw new JobException(
+                    Reason.CheckpointDamaged,
+                    e.getMessage()
+                            + ". Put the files back from a backup or an earlier object version and restart the job, or start a job of another name",
+                    e);
+        }
+    }
+
+    @Nullable
+    Problem problem() {
+        return problem;
+    }
+
+    /** A task that is still loading is closed when it arrives, and leaves the shared files to whoever owns them by then. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A load that fails has nothing to close.
+    void close(boolean keepFiles) {
+        if (loading != null) {
+            Path doomed = keepFiles || !loading.isDone() ? live : folder;
+            loading.thenAccept(loaded -> {
+                loaded.task().close();
+                try {
+                    Folders.delete(doomed);
+                } catch (IOException e) {
+                    LOG.warn("Cannot delete {}: {}", doomed, e.toString());
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,308 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.connectors.kafka.KafkaFaults;
+import dev.millrace.connectors.kafka.SlotClient;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.engine.plan.Stage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs whichever partitions of one stage Kafka assigns to it. One thread calls {@link #step} again and again; others only
+ * read the {@link #status}.
+ *
+ * <p>There is one answer to every failure: abandon the transaction, close all tasks, and open them again from what is
+ * committed. So it never matters whether a failed commit took effect.
+ */
+public final class Slot implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
+    private static final long IDLE_POLL_MILLIS = 200;
+    private static final long BUSY_POLL_MILLIS = 10;
+    private static final long STATUS_INTERVAL_MILLIS = 200;
+
+    private final SlotContext slot;
+    private final SlotClient client;
+    private final Assignment assignment;
+    private final Committer committer;
+    private final Backoff backoff = new Backoff();
+
+    /** Found while the client was polling, when it cannot be used to recover. */
+    private @Nullable RuntimeException deferredFailure;
+
+    private final Map<Integer, Long> outOfRange = new TreeMap<>();
+    private @Nullable Problem problem;
+    private boolean live;
+    private boolean stopping;
+    private boolean backgroundBusy;
+    private int turn;
+    private long publishedAt;
+    private volatile SlotStatus status = SlotStatus.STARTING;
+
+    public Slot(JobRuntime runtime, Stage stage, StageSignals signals, SlotClient client) {
+        this.client = client;
+        this.slot = new SlotContext(runtime, stage, signals, client, new Batch(runtime, stage, signals, client));
+        this.assignment = new Assignment(slot);
+        this.committer = new Committer(slot, assignment);
+        client.subscribe(new Events());
+    }
+
+    /**
+     * Polls once, and does what is then due.
+     *
+     * @throws RuntimeException only if another process has taken this slot's place; see {@link KafkaFaults#isReplaced}
+     */
+    public void step() {
+        try {
+            poll();
+            if (backoff.allows(slot.now())) {
+                openAssigned();
+                work();
+                commitIfDue();
+            }
+            publish();
+        } catch (BadRecord e) {
+            assignment.stopAt(e.stop());
+            rollBack();
+        } catch (RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    private void poll() {
+        boolean working = !committer.isSealed() && !stopping;
+        assignment.open().forEach(owned -> owned.input.fetchIf(working && owned.wantsInput()));
+        if (slot.signals().takeRebalanceWish()) {
+            client.requestRebalance();
+        }
+        client.poll(Duration.ofMillis(pollMillis(working)));
+        RuntimeException deferred = deferredFailure;
+        deferredFailure = null;
+        if (deferred != null) {
+            throw deferred;
+        }
+        if (!outOfRange.isEmpty()) {
+            haltOutOfRange();
+        }
+    }
+
+    private long pollMillis(boolean working) {
+        if (working && assignment.open().stream().anyMatch(OwnedPartition::hasWork)) {
+            return 0;
+        }
+        // A poll returns early for records, but not for an assignment or for work in the background.
+        boolean expecting = !working
+                || backgroundBusy
+                || !live
+                || assignment.hasUnopened()
+                || assignment.open().isEmpty();
+        long wait = expecting && problem == null ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS;
+        return committer.isSealed() ? wait : Math.min(wait, slot.batch().millisLeft(slot.now()));
+    }
+
+    private void haltOutOfRange() {
+        Map<Integer, Long> wanted = Map.copyOf(outOfRange);
+        rollBack();
+        wanted.forEach(
+                (partition, offset) -> assignment.halt(
+                        partition,
+                        new Problem(
+                                Reason.OffsetOutOfRange,
+                                "the job needs topic " + slot.topic() + ", partition " + partition + " from offset "
+                                        + offset + ", which is outside the partition: it starts at "
+                                        + client.firstOffset(partition)
+                                        + ". Records were deleted before they were read, or the log was cut short; lengthen the topic's retention, and start a job of another name")));
+    }
+
+    private void openAssigned() {
+        if (stopping) {
+            return;
+        }
+        // Even with nothing assigned, so that a predecessor's open transaction stops blocking its readers.
+        client.ensureProducer();
+        if (assignment.hasUnopened() && !slot.batch().isOpen() && !committer.awaitsRebalance()) {
+            assignment.openCommitted();
+        }
+    }
+
+    private void work() {
+        List<OwnedPartition> owned = new ArrayList<>(assignment.open());
+        backgroundBusy = false;
+        owned.forEach(partition -> backgroundBusy |= partition.tend());
+        if (committer.isSealed() || stopping) {
+            return;
+        }
+        // Each takes a turn at being first, since the first may use up the batch.
+        Collections.rotate(owned, turn++);
+        for (OwnedPartition partition : owned) {
+            try {
+                partition.work();
+            } catch (JobException e) {
+                rollBack();
+                assignment.halt(partition.partition, e.problem());
+                return;
+            }
+        }
+    }
+
+    private void commitIfDue() {
+        Batch batch = slot.batch();
+        if (batch.isOpen()
+                && (committer.isSealed() || stopping || assignment.hasUnopened() || batch.isDue(slot.now()))) {
+            commit();
+        }
+        if (!batch.isOpen()) {
+            assignment.haltAtStops();
+            assignment.open().forEach(owned -> owned.betweenBatches(stopping));
+        }
+    }
+
+    private void commit() {
+        Committer.Outcome outcome = committer.commit();
+        if (outcome == Committer.Outcome.COMMITTED) {
+            backoff.succeed();
+            problem = null;
+        } else if (outcome == Committer.Outcome.SPOILT) {
+            reopenAll();
+        }
+    }
+
+    /** Undoes the batch while the connection is sound. */
+    private void rollBack() {
+        reopenAll();
+        try {
+            client.abort();
+        } catch (RuntimeException e) {
+            fail(e);
+        }
+    }
+
+    private void reopenAll() {
+        outOfRange.clear();
+        committer.discard();
+        assignment.reopenAll();
+    }
+
+    private void fail(RuntimeException failure) {
+        if (KafkaFaults.isReplaced(failure)) {
+            throw failure;
+        }
+        problem = Problems.of(failure, slot.runtime().job());
+        LOG.warn(
+                "A slot of stage {} goes back to its last commit: {}",
+                slot.stage().name(),
+                problem);
+        reopenAll();
+        // The polls during the back-off let a replaced slot find out, before its new producer fences its successor.
+        client.dropProducer();
+        backoff.fail(slot.now());
+        status = new SlotStatus(live, assignment.reports(), problem, null);
+    }
+
+    private void publish() {
+        long now = slot.now();
+        if (now - publishedAt < STATUS_INTERVAL_MILLIS) {
+            return;
+        }
+        publishedAt = now;
+        if (assignment.open().isEmpty() && !assignment.hasUnopened() && backoff.allows(now)) {
+            // With no partitions there will be no commit to show that the trouble is over.
+            problem = null;
+        }
+        List<OwnedPartition.Health> health =
+                assignment.open().stream().map(OwnedPartition::health).toList();
+        status = new SlotStatus(
+                live,
+                assignment.reports(),
+                problem != null ? problem : first(health, OwnedPartition.Health::problem),
+                first(health, OwnedPartition.Health::checkpointFailure));
+    }
+
+    private static <T> @Nullable T first(
+            List<OwnedPartition.Health> health, Function<OwnedPartition.Health, @Nullable T> part) {
+        return health.stream().map(part).filter(Objects::nonNull).findFirst().orElse(null);
+    }
+
+    public SlotStatus status() {
+        return status;
+    }
+
+    /** From now on, steps take no input: they commit what is there, and checkpoint it. */
+    public void beginStop() {
+        stopping = true;
+    }
+
+    public boolean hasStopped() {
+        return stopping && !slot.batch().isOpen() && assignment.open().stream().allMatch(OwnedPartition::isSettled);
+    }
+
+    @Override
+    public void close() {
+        assignment.clear();
+        client.close();
+    }
+
+    private final class Events implements SlotClient.Listener {
+        @Override
+        public void assigned(Set<Integer> partitions) {
+            live = true;
+            committer.rebalanced();
+            assignment.add(partitions);
+        }
+
+        @Override
+        public void revoked(Set<Integer> partitions) {
+            committer.rebalanced();
+            try {
+                if (deferredFailure == null
+                        && assignment.open().stream()
+                                .anyMatch(owned -> owned.isDirty() && partitions.contains(owned.partition))) {
+                    commit();
+                    if (slot.batch().isOpen()) {
+                        // The group cannot wait for a synchronous checkpoint.
+                        rollBack();
+                    }
+                }
+            } catch (RuntimeException e) {
+                deferredFailure = e;
+            }
+            outOfRange.keySet().removeAll(partitions);
+            assignment.remove(partitions);
+        }
+
+        @Override
+        public void lost() {
+            live = false;
+            assignment.clear();
+            try {
+                rollBack();
+            } catch (RuntimeException e) {
+                deferredFailure = e;
+            }
+        }
+
+        @Override
+        public void fetched(int partition, SlotClient.Records records) {
+            OwnedPartition owned = assignment.get(partition);
+            if (owned != null) {
+                owned.input.offer(records);
+            }
+        }
+
+        @Override
+        public void outOfRange(int partition, long offset) {
+            outOfRange.put(partition, offset);
+        }
+    }
+}

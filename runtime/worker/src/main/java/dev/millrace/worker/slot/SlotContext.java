@@ -1,0 +1,31 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.connectors.kafka.SlotClient;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.task.TaskContext;
+import java.util.function.IntSupplier;
+
+/** What a slot hands to its partitions. */
+record SlotContext(JobRuntime runtime, Stage stage, StageSignals signals, SlotClient client, Batch batch) {
+
+    String topic() {
+        return runtime.record().stage(stage.name()).topic();
+    }
+
+    long now() {
+        return runtime.clock().millis();
+    }
+
+    TaskContext task(int partition, long epoch, IntSupplier partitions, MemoryShares.Share memory) {
+        return new TaskContext(
+                runtime.plan(),
+                partition,
+                partitions,
+                runtime.record().shufflePartitions(),
+                epoch,
+                runtime.codecs(),
+                batch,
+                runtime.clock(),
+                memory::bytes);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.worker.record.JobRecord;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** What passes between the slots of one stage and the worker that watches the job. Safe for several threads. */
+public final class StageSignals {
+    private final AtomicBoolean rebalanceWanted = new AtomicBoolean();
+    private final LongAdder frames = new LongAdder();
+    private final LongAdder frameBytes = new LongAdder();
+    private volatile int partitions;
+    private volatile boolean held;
+    private volatile JobRecord.@Nullable Pass pass;
+
+    public StageSignals(int partitions, JobRecord.@Nullable Pass pass) {
+        this.partitions = partitions;
+        this.pass = pass;
+    }
+
+    public int partitions() {
+        return partitions;
+    }
+
+    /** Topics only grow, so a smaller count is merely stale. */
+    public synchronized void sawPartitions(int count) {
+        partitions = Math.max(partitions, count);
+    }
+
+    /** Whether the stage is to take no input for now. */
+    boolean isHeld() {
+        return held;
+    }
+
+    public void setHeld(boolean hold) {
+        held = hold;
+    }
+
+    public JobRecord.@Nullable Pass pass() {
+        return pass;
+    }
+
+    public void setPass(JobRecord.Pass newPass) {
+        pass = newPass;
+    }
+
+    public void wantRebalance() {
+        rebalanceWanted.set(true);
+    }
+
+    boolean takeRebalanceWish() {
+        return rebalanceWanted.getAndSet(false);
+    }
+
+    void wroteFrame(int bytes) {
+        frames.increment();
+        frameBytes.add(bytes);
+    }
+
+    /** The mean size of the frames that this worker's slots of the stage wrote since the last call; 0 if they wrote none. */
+    public long takeMeanFrameBytes() {
+        return frameBytes.sumThenReset() / Math.max(1, frames.sumThenReset());
+    }
+}

@@ -1,0 +1,272 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.TaskReport;
+import dev.millrace.engine.binary.UnreadableException;
+import dev.millrace.engine.checkpoint.CheckpointRef;
+import dev.millrace.engine.checkpoint.TaskCheckpoints;
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.task.StatefulTask;
+import dev.millrace.engine.task.TaskFacts;
+import dev.millrace.worker.record.CommitMetadata;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A partition of a shuffle. Before it runs, it commits its epoch, loads a checkpoint in the background, and replays from
+ * there to exactly the committed position with its output muted.
+ */
+final class StatefulPartition extends OwnedPartition {
+    private enum Phase {
+        CLAIMING,
+        LOADING,
+        REPLAYING,
+        RUNNING
+    }
+
+    private final boolean timed;
+    private final Checkpointer checkpointer;
+    private final Restore restore;
+    private Phase phase = Phase.CLAIMING;
+    private @Nullable StatefulTask task;
+
+    StatefulPartition(
+            SlotContext slot,
+            StatefulStage stage,
+            int partition,
+            long offset,
+            CommitMetadata committed,
+            long stopOffset) {
+        super(slot, partition, offset, committed, stopOffset);
+        JobRuntime runtime = slot.runtime();
+        Path folder = runtime.stateDir().resolve(stage.name()).resolve(Integer.toString(partition));
+        var checkpoints = new TaskCheckpoints(
+                runtime.folder().store(),
+                runtime.folder().checkpoints(runtime.record(), stage.name(), partition),
+                folder.resolve(Restore.CHECKPOINTS),
+                epoch);
+        this.timed = stage.operator().window() != null;
+        this.checkpointer = new Checkpointer(slot, partition, checkpoints);
+        this.restore = new Restore(
+                slot, stage, slot.task(partition, epoch, slot.signals()::partitions, memory), checkpoints, folder);
+        slot.batch().hurry(slot.now());
+    }
+
+    private StatefulTask task() {
+        return Objects.requireNonNull(task);
+    }
+
+    private boolean isWaiting() {
+        return slot.signals().isHeld() || checkpointer.isTooFarBehind();
+    }
+
+    @Override
+    boolean wantsInput() {
+        return phase == Phase.REPLAYING || (phase == Phase.RUNNING && !isWaiting() && input.next() < stopOffset);
+    }
+
+    @Override
+    boolean hasWork() {
+        return switch (phase) {
+            case CLAIMING, LOADING -> false;
+            case REPLAYING -> input.hasRecordBelow(Long.MAX_VALUE) || input.next() >= committedOffset();
+            case RUNNING -> !isWaiting() && (task().hasPendingSteps() || input.hasRecordBelow(stopOffset));
+        };
+    }
+
+    @Override
+    void work() {
+        if (phase == Phase.LOADING) {
+            restore.poll(committed().checkpoints()).ifPresent(this::startReplay);
+        }
+        if (phase == Phase.REPLAYING) {
+            replay();
+        }
+        if (phase == Phase.RUNNING) {
+            run();
+        }
+    }
+
+    private void startReplay(Restore.Loaded loaded) {
+        task = loaded.task();
+        task.setMuted(true);
+        checkpointer.startFrom(loaded.checkpoints());
+        input.seek(
+                loaded.checkpoints().isEmpty() ? 0 : loaded.checkpoints().get(0).offset());
+        phase = Phase.REPLAYING;
+    }
+
+    private void replay() {
+        StatefulTask replaying = task();
+        while (input.hasRecordBelow(committedOffset())) {
+            while (replaying.hasPendingSteps()) {
+                replaying.step();
+            }
+            apply(input.take());
+        }
+        input.skipGap(committedOffset());
+        if (input.next() < committedOffset()) {
+            return;
+        }
+        TaskFacts expected = committed().facts();
+        while (replaying.hasPendingSteps() && replaying.facts().steps() < expected.steps()) {
+            replaying.step();
+            checkpointer.changed(0);
+        }
+        replaying.flush();
+        if (!replaying.facts().equals(expected)) {
+            throw new JobException(
+                    Reason.CheckpointDamaged,
+                    "replay up to " + place(committedOffset()) + " gave " + replaying.facts() + " where " + expected
+                            + " was committed, so the state cannot be trusted. Was the topic written to from outside? Start a job of another name");
+        }
+        replaying.setMuted(false);
+        phase = Phase.RUNNING;
+    }
+
+    private void apply(byte @Nullable [] frame) {
+        try {
+            task().process(frame == null ? new byte[0] : frame);
+        } catch (UnreadableException e) {
+            throw new JobException(
+                    Reason.CheckpointDamaged,
+                    "the record at " + place(input.next() - 1) + " cannot be read: " + e.getMessage()
+                            + ". Only the job itself may write to its internal topics",
+                    e);
+        }
+        checkpointer.changed(Journal.length(frame));
+    }
+
+    private void run() {
+        long now = slot.now();
+        long before = input.next();
+        while (hasWork() && !slot.batch().isDue(now)) {
+            markDirty(now);
+            if (task().hasPendingSteps()) {
+                emit(task()::step);
+                checkpointer.changed(0);
+            } else {
+                processFrame();
+            }
+            now = slot.now();
+        }
+        input.skipGap(stopOffset);
+        if (input.next() != before || checkpointer.hasUnnamed()) {
+            markDirty(now);
+        }
+        if (task().facts().barrier() != committed().facts().barrier() || (checkpointer.isTooFarBehind() && isDirty())) {
+            slot.batch().hurry(now);
+        }
+    }
+
+    private void processFrame() {
+        byte[] frame = input.take();
+        slot.batch().countInput(Journal.length(frame));
+        try {
+            apply(frame);
+        } catch (BadRowException e) {
+            long offset = input.next() - 1;
+            throw badRecord(offset, "bad row in stage " + slot.stage().name() + " at " + place(offset), e);
+        }
+    }
+
+    /** A result comes from many records, so when it is bad, the task can only go back to its last commit. */
+    private void emit(Runnable results) {
+        try {
+            results.run();
+        } catch (BadRowException e) {
+            throw badRecord(
+                    committedOffset(),
+                    "bad result in stage " + slot.stage().name() + " after " + place(committedOffset()),
+                    e);
+        }
+    }
+
+    @Override
+    void flush() {
+        if (phase == Phase.RUNNING) {
+            emit(task()::flush);
+            checkpointer.beforeCommit(task(), input.next());
+        }
+    }
+
+    @Override
+    Commit commit() {
+        return phase == Phase.RUNNING
+                ? new Commit(input.next(), new CommitMetadata(epoch, task().facts(), checkpointer.toName()))
+                : new Commit(
+                        committedOffset(),
+                        new CommitMetadata(
+                                epoch, committed().facts(), committed().checkpoints()));
+    }
+
+    @Override
+    void onCommitted(Commit commit) {
+        super.onCommitted(commit);
+        if (phase == Phase.CLAIMING) {
+            phase = Phase.LOADING;
+        } else {
+            checkpointer.onNamed(commit.metadata().checkpoints());
+        }
+    }
+
+    @Override
+    boolean tend() {
+        return checkpointer.tend() || phase == Phase.LOADING;
+    }
+
+    @Override
+    boolean delaysCommit() {
+        return checkpointer.delaysCommit();
+    }
+
+    @Override
+    void betweenBatches(boolean stopping) {
+        if (phase == Phase.RUNNING) {
+            checkpointer.afterCommit(task(), committedOffset(), stopping);
+            if (checkpointer.hasUnnamed()) {
+                markDirty(slot.now());
+            }
+        }
+    }
+
+    @Override
+    boolean isSettled() {
+        return phase != Phase.RUNNING || checkpointer.isSettled();
+    }
+
+    @Override
+    Health health() {
+        return new Health(restore.problem(), checkpointer.failure());
+    }
+
+    @Override
+    TaskReport.State state() {
+        if (phase != Phase.RUNNING) {
+            return TaskReport.State.RESTORING;
+        }
+        return isWaiting() ? TaskReport.State.WAITING : TaskReport.State.RUNNING;
+    }
+
+    @Override
+    @Nullable
+    Long checkpointAt() {
+        List<CheckpointRef> named = committed().checkpoints();
+        return named.isEmpty() ? null : named.get(0).takenAt();
+    }
+
+    @Override
+    TaskReport.@Nullable Time time() {
+        return timed ? time(phase == Phase.RUNNING ? task().watermarkHolder() : null) : null;
+    }
+
+    @Override
+    void close(boolean keepFiles) {
+        super.close(keepFiles);
+        restore.close(keepFiles);
+    }
+}
