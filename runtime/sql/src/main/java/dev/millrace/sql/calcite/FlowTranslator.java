@@ -20,6 +20,7 @@ import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -41,7 +42,9 @@ final class FlowTranslator {
         }
         Flow rows = translate(rel.getInput(0));
         if (rel instanceof Project project) {
-            return rows.project(terms(project.getProjects(), rows));
+            // The query's own literals are calls. Calcite adds one of its kind only to pad what COUNT(*) alone reads.
+            boolean padding = project.getProjects().stream().allMatch(RexLiteral.class::isInstance);
+            return rows.project(padding ? List.of() : terms(project.getProjects(), rows));
         }
         if (rel instanceof Filter filter) {
             RexCall marker = (RexCall) filter.getCondition();
