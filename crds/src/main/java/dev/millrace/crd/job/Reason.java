@@ -18,7 +18,29 @@ public enum Reason {
     OffsetOutOfRange,
     ProgressLost,
     CheckpointDamaged,
-    InternalError;
+    InternalError,
+
+    // Faults of a job's pods, which the operator reads from Kubernetes.
+    Unschedulable,
+    OverQuota,
+    ImagePullFailed,
+    OutOfMemory,
+    PodMisconfigured,
+    VolumeUnavailable,
+    Evicted,
+    Crashed,
+    WorkerUnreachable,
+    ErrandTimedOut,
+    NameTaken,
+    NamespaceTerminating,
+
+    // Steps of a job's life, which are no faults.
+    Preparing,
+    Starting,
+    Restoring,
+    Stopping,
+    PassCompleted,
+    Deleting;
 
     /** Whether the job pauses itself until its spec is edited. Every other cause may pass unaided. */
     public boolean pauses() {

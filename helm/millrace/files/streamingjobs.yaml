@@ -1,0 +1,690 @@
+# Generated from the records in crds/. CrdTest says how to refresh it.
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  name: "streamingjobs.millrace.dev"
+spec:
+  group: "millrace.dev"
+  names:
+    kind: "StreamingJob"
+    plural: "streamingjobs"
+    shortNames:
+    - "sj"
+    singular: "streamingjob"
+  scope: "Namespaced"
+  versions:
+  - name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              batch:
+                description: "A batch commits at whichever bound it reaches first."
+                properties:
+                  maxBytes:
+                    description: "The most input in one batch, as a quantity. Default: 64Mi."
+                    x-kubernetes-preserve-unknown-fields: true
+                  maxDuration:
+                    description: "The longest that output waits for its commit, from 1ms to 5m. Default: 100ms."
+                    pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                    type: "string"
+                type: "object"
+              checkpoint:
+                description: "Where and how often state is saved. Default: the chart's defaults.checkpoint."
+                properties:
+                  async:
+                    description: "With false, every commit waits for its checkpoint. Default: true."
+                    type: "boolean"
+                  interval:
+                    description: "The time between checkpoints. Default: 10s."
+                    pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                    type: "string"
+                  location:
+                    description: "s3://BUCKET/PREFIX, or file:///PATH on a volume that all pods share. Setting it replaces the whole of the chart's defaults.checkpoint."
+                    type: "string"
+                  maxReplay:
+                    description: "Input per task, not yet checkpointed, beyond which processing waits, as a quantity. Default: 256Mi."
+                    x-kubernetes-preserve-unknown-fields: true
+                  retain:
+                    description: "How many checkpoints each task keeps. Default: 2."
+                    maximum: 20.0
+                    minimum: 1.0
+                    type: "integer"
+                  s3:
+                    description: "How to reach an s3:// location. Default: AWS, by the SDK's default chains."
+                    properties:
+                      endpoint:
+                        description: "The URL of a store other than AWS's, such as http://minio:9000. Default: AWS."
+                        type: "string"
+                      pathStyle:
+                        description: "Whether the bucket goes in the path and not in the host name. Default: true with an endpoint, otherwise false."
+                        type: "boolean"
+                      region:
+                        description: "The bucket's region. Default: the AWS SDK's default chain."
+                        type: "string"
+                      secretName:
+                        description: "A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the AWS SDK's default chain."
+                        type: "string"
+                    type: "object"
+                type: "object"
+              guarantee:
+                description: "ExactlyOnce: readers with isolation.level=read_committed see every result once. Default: ExactlyOnce."
+                pattern: "^(ExactlyOnce)$"
+                type: "string"
+              kafka:
+                description: "The home cluster, which holds the job's topics and transactions. Default: the chart's defaults.kafka."
+                properties:
+                  bootstrapServers:
+                    description: "Brokers, as host:port with commas between. Setting it replaces the whole of the chart's defaults.kafka."
+                    type: "string"
+                  prefix:
+                    description: "Internal topics, groups and transactional ids begin PREFIX.NAMESPACE.NAME., for ACLs. Default: millrace."
+                    pattern: "^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$"
+                    type: "string"
+                  properties:
+                    additionalProperties:
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: "Kafka client properties. Those that the engine owns, that hold a secret, or that load classes or read files are refused. Default: none."
+                    type: "object"
+                  replicationFactor:
+                    description: "The replication factor of internal topics. Default: the broker's."
+                    maximum: 32767.0
+                    minimum: 1.0
+                    type: "integer"
+                type: "object"
+              parallelism:
+                default:
+                  desired: 3
+                description: "How many slots and pods the job gets."
+                properties:
+                  desired:
+                    default: 3
+                    description: "Slots per stage, as far as its partitions allow. kubectl scale sets it. Default: 3."
+                    maximum: 10000.0
+                    minimum: 1.0
+                    type: "integer"
+                  maxPods:
+                    description: "The most pods that the job gets. Stages shrink to fit, to one slot each at least. Default: 16."
+                    maximum: 1000.0
+                    minimum: 1.0
+                    type: "integer"
+                  shufflePartitions:
+                    description: "The partitions of each shuffle topic, fixed at first start. Default: those of the widest source."
+                    maximum: 10000.0
+                    minimum: 1.0
+                    type: "integer"
+                  slotsPerPod:
+                    description: "The slots that one pod runs. Default: 4."
+                    maximum: 256.0
+                    minimum: 1.0
+                    type: "integer"
+                type: "object"
+              pod:
+                description: "Settings of the job's pods. Default: the chart's defaults.pod."
+                properties:
+                  affinity:
+                    description: "As in a Pod. Default: none."
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: "string"
+                    description: "Further annotations of the pods. Default: none."
+                    type: "object"
+                  env:
+                    description: "The worker container's environment variables, as in a Pod. Default: none."
+                    items:
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: "array"
+                  image:
+                    description: "The worker image. Default: the operator's at the job's first start."
+                    type: "string"
+                  imagePullPolicy:
+                    description: "Always, IfNotPresent or Never. Default: the operator's."
+                    pattern: "^(Always|IfNotPresent|Never)$"
+                    type: "string"
+                  imagePullSecrets:
+                    description: "As in a Pod. Default: none."
+                    items:
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: "array"
+                  labels:
+                    additionalProperties:
+                      type: "string"
+                    description: "Further labels of the pods. Default: none."
+                    type: "object"
+                  nodeSelector:
+                    additionalProperties:
+                      type: "string"
+                    description: "As in a Pod. Default: none."
+                    type: "object"
+                  priorityClassName:
+                    description: "As in a Pod. Default: none."
+                    type: "string"
+                  resources:
+                    description: "The worker container's requests and limits, as in a Pod. Default: requests cpu 500m, limits memory 1Gi."
+                    x-kubernetes-preserve-unknown-fields: true
+                  serviceAccountName:
+                    description: "The pods' service account, whose API token is never mounted. Default: the namespace's default."
+                    type: "string"
+                  stateVolume:
+                    description: "A claim per worker for its local state. Default: an emptyDir."
+                    properties:
+                      size:
+                        description: "The size of each claim, as a quantity such as 20Gi."
+                        x-kubernetes-preserve-unknown-fields: true
+                      storageClassName:
+                        description: "The claims' storage class. Default: the cluster's."
+                        type: "string"
+                    required:
+                    - "size"
+                    type: "object"
+                  tolerations:
+                    description: "As in a Pod. Default: none."
+                    items:
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: "array"
+                  topologySpreadConstraints:
+                    description: "As in a Pod. Default: none."
+                    items:
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: "array"
+                  volumeMounts:
+                    description: "The worker container's mounts of those volumes, as in a Pod. Default: none."
+                    items:
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: "array"
+                  volumes:
+                    description: "As in a Pod, but only persistentVolumeClaim, configMap and secret. Default: none."
+                    items:
+                      x-kubernetes-preserve-unknown-fields: true
+                    type: "array"
+                type: "object"
+              restartNonce:
+                description: "Change it to restart on the operator's current image, or to run an AvailableNow job again. Default: 0."
+                type: "integer"
+              sinks:
+                description: "The queries, each with the topic that receives its rows."
+                items:
+                  properties:
+                    format:
+                      description: "json, an object of all columns, or text, the one column that is not in the key. Default: json."
+                      pattern: "^(json|text)$"
+                      type: "string"
+                    key:
+                      description: "The columns of the record's key. An updating query needs one, and writes upserts and tombstones. Default: no key."
+                      items:
+                        type: "string"
+                      maxItems: 1000
+                      type: "array"
+                    keyFormat:
+                      description: "json, an object of the key's columns in order, or text, the key's one column. Default: json."
+                      pattern: "^(json|text)$"
+                      type: "string"
+                    name:
+                      description: "Names the query's stages and state: up to 63 letters, digits, _ and -."
+                      pattern: "^[A-Za-z_][A-Za-z0-9_-]{0,62}$"
+                      type: "string"
+                    sql:
+                      description: "One SELECT statement, in Flink SQL's dialect."
+                      type: "string"
+                    topic:
+                      description: "The topic to write. The job waits until it exists."
+                      pattern: "^[A-Za-z0-9._-]{1,249}$"
+                      type: "string"
+                  required:
+                  - "name"
+                  - "sql"
+                  - "topic"
+                  type: "object"
+                maxItems: 64
+                minItems: 1
+                type: "array"
+              sources:
+                description: "The topics that the SQL reads as tables."
+                items:
+                  properties:
+                    columns:
+                      description: "The table's columns. In JSON, a missing field is NULL and extra fields are ignored."
+                      items:
+                        properties:
+                          name:
+                            description: "The column's name in SQL, and its field's name in JSON."
+                            type: "string"
+                          pattern:
+                            description: "The java.time pattern of a DATE, TIME or TIMESTAMP written as text, such as dd.MM.yyyy. Default: ISO 8601."
+                            type: "string"
+                          type:
+                            description: "A SQL type, such as STRING, BIGINT, DECIMAL(10,2) or TIMESTAMP."
+                            type: "string"
+                          unit:
+                            description: "What a TIMESTAMP written as a number counts: seconds, millis, micros or nanos. Default: a number is a bad record."
+                            pattern: "^(seconds|millis|micros|nanos)$"
+                            type: "string"
+                        required:
+                        - "name"
+                        - "type"
+                        type: "object"
+                      maxItems: 1000
+                      minItems: 1
+                      type: "array"
+                    format:
+                      description: "json, an object per record, or text, which gives the whole value to the one STRING column. Default: json."
+                      pattern: "^(json|text)$"
+                      type: "string"
+                    maxPartitions:
+                      description: "At most this many slots read the topic. Default: its partition count."
+                      maximum: 10000.0
+                      minimum: 1.0
+                      type: "integer"
+                    name:
+                      description: "The table's name in SQL: up to 63 letters, digits, _ and -."
+                      pattern: "^[A-Za-z_][A-Za-z0-9_-]{0,62}$"
+                      type: "string"
+                    startingOffsets:
+                      description: "Where the job's first start reads from: earliest or latest. Default: earliest."
+                      pattern: "^(earliest|latest)$"
+                      type: "string"
+                    topic:
+                      description: "The topic to read. The job waits until it exists."
+                      pattern: "^[A-Za-z0-9._-]{1,249}$"
+                      type: "string"
+                    watermark:
+                      description: "The event time of the rows, which windows need. Default: none."
+                      properties:
+                        column:
+                          description: "The TIMESTAMP column that holds the event time."
+                          type: "string"
+                        delay:
+                          description: "How far out of order rows may arrive, such as 5s."
+                          pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                          type: "string"
+                        idleAfter:
+                          description: "A partition that has been read to its end and silent for this long stops holding the watermark back; or never. Default: 30s."
+                          pattern: "^([0-9]{1,9}(ms|s|m|h|d)|never)$"
+                          type: "string"
+                        maxFutureSkew:
+                          description: "A row further ahead of the wall clock than this is processed, but does not move the watermark. Default: 1h."
+                          pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                          type: "string"
+                      required:
+                      - "column"
+                      - "delay"
+                      type: "object"
+                  required:
+                  - "columns"
+                  - "name"
+                  - "topic"
+                  type: "object"
+                maxItems: 64
+                minItems: 1
+                type: "array"
+              stateStore:
+                description: "Where state is kept between checkpoints."
+                properties:
+                  backend:
+                    description: "RocksDB, for state of any size, or Memory, for state that fits the pod's memory. Default: RocksDB."
+                    pattern: "^(RocksDB|Memory)$"
+                    type: "string"
+                type: "object"
+              timeZone:
+                description: "The zone, such as Europe/Paris, of timestamps written without one, calendar functions and day-long windows. Default: UTC."
+                type: "string"
+              trigger:
+                description: "When the job runs: Continuous, for ever, or AvailableNow, up to the end of the input that it sees at start. Default: Continuous."
+                pattern: "^(Continuous|AvailableNow)$"
+                type: "string"
+            required:
+            - "sinks"
+            - "sources"
+            type: "object"
+            description: "What the job reads, computes and writes."
+          status:
+            properties:
+              conditions:
+                description: "Ready, Checkpointing and Degraded."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When the status last changed."
+                      type: "string"
+                    message:
+                      description: "The reason in words."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation of the spec that the condition describes."
+                      type: "integer"
+                    reason:
+                      description: "Why the condition has this status."
+                      type: "string"
+                    status:
+                      description: "True, False or Unknown."
+                      type: "string"
+                    type:
+                      description: "Ready, Checkpointing or Degraded."
+                      type: "string"
+                  type: "object"
+                type: "array"
+              defaults:
+                description: "The cluster's defaults as fixed at first start, with possible secrets hidden."
+                x-kubernetes-preserve-unknown-fields: true
+              errors:
+                description: "Rows and records set aside over the job's life."
+                properties:
+                  future:
+                    description: "Rows too far ahead of the clock to move the watermark."
+                    type: "integer"
+                  late:
+                    description: "Rows that arrived after their window had closed."
+                    type: "integer"
+                  tombstones:
+                    description: "Records without a value, which were skipped."
+                    type: "integer"
+                type: "object"
+              image:
+                description: "The image that the workers run."
+                type: "string"
+              lag:
+                description: "Records not yet processed, over all stages. Absent unless every partition reports."
+                type: "integer"
+              lastCheckpoint:
+                description: "The newest checkpoint."
+                properties:
+                  time:
+                    description: "When it was taken. For a job without state, when offsets were last committed."
+                    type: "string"
+                type: "object"
+              ledger:
+                description: "What the operator must remember when it restarts. Not meant for other readers."
+                properties:
+                  accepted:
+                    description: "The spec in force. Absent until the job first starts."
+                    properties:
+                      checkpointLocation:
+                        description: "Its checkpoint.location."
+                        type: "string"
+                      generation:
+                        description: "The newest generation that had this revision."
+                        type: "integer"
+                      restartNonce:
+                        description: "Its restartNonce."
+                        type: "integer"
+                      revision:
+                        description: "The revision."
+                        type: "string"
+                      trigger:
+                        description: "Its trigger."
+                        type: "string"
+                      workerImage:
+                        description: "The operator's worker image at first start, or at the last restartNonce."
+                        type: "string"
+                      workerImagePullPolicy:
+                        description: "That image's pull policy; empty for Kubernetes' default."
+                        type: "string"
+                    type: "object"
+                  attempt:
+                    description: "The errand that is under way, or waits to be tried again."
+                    properties:
+                      alone:
+                        description: "True if failing workers were stopped to make room for it."
+                        type: "boolean"
+                      errand:
+                        description: "The errand."
+                        enum:
+                        - "CLEANUP"
+                        - "PREPARE"
+                        - "SEAL"
+                        type: "string"
+                      failures:
+                        description: "How many tries have failed."
+                        type: "integer"
+                      retryAt:
+                        description: "When the next try starts. Absent while one is under way."
+                        type: "string"
+                      revision:
+                        description: "The revision that it runs with."
+                        type: "string"
+                      trouble:
+                        description: "Why the last try failed, or this one is stuck."
+                        properties:
+                          message:
+                            description: "The reason in words."
+                            type: "string"
+                          reason:
+                            description: "The reason."
+                            type: "string"
+                        type: "object"
+                    type: "object"
+                  deletingSince:
+                    description: "When the operator began to delete the job."
+                    type: "string"
+                  errands:
+                    description: "How many errand pods have been named; the next takes the following number."
+                    type: "integer"
+                  footprint:
+                    description: "The last revision that may have created topics or files."
+                    type: "string"
+                  refused:
+                    description: "The newest spec, if it was refused."
+                    properties:
+                      cause:
+                        description: "Why it was refused."
+                        properties:
+                          message:
+                            description: "The reason in words."
+                            type: "string"
+                          reason:
+                            description: "The reason."
+                            type: "string"
+                        type: "object"
+                      revision:
+                        description: "The revision."
+                        type: "string"
+                    type: "object"
+                  stop:
+                    description: "Why the workers are stopped, if they are."
+                    properties:
+                      cause:
+                        description: "Why."
+                        properties:
+                          message:
+                            description: "The reason in words."
+                            type: "string"
+                          reason:
+                            description: "The reason."
+                            type: "string"
+                        type: "object"
+                      generation:
+                        description: "The generation of the spec that stopped."
+                        type: "integer"
+                      phase:
+                        description: "Paused or Completed."
+                        enum:
+                        - "Completed"
+                        - "Paused"
+                        - "Pending"
+                        - "Recovering"
+                        - "Running"
+                        type: "string"
+                      sealed:
+                        description: "True once the committed positions are in the job record."
+                        type: "boolean"
+                    type: "object"
+                  workers:
+                    description: "The worker pods whose restarts have been counted."
+                    items:
+                      properties:
+                        ordinal:
+                          description: "The pod's ordinal."
+                          type: "integer"
+                        restarts:
+                          description: "Its container's restart count."
+                          type: "integer"
+                        uid:
+                          description: "The pod's uid."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                type: "object"
+              message:
+                description: "The reason in words, with what to do."
+                type: "string"
+              observedGeneration:
+                description: "The generation of the spec that this status describes."
+                type: "integer"
+              phase:
+                description: "Pending, Running, Recovering (some task is not running), Paused or Completed."
+                enum:
+                - "Completed"
+                - "Paused"
+                - "Pending"
+                - "Recovering"
+                - "Running"
+                type: "string"
+              pods:
+                description: "Worker pods: those planned, and those that answer."
+                properties:
+                  live:
+                    description: "How many there are now."
+                    type: "integer"
+                  planned:
+                    description: "How many there should be."
+                    type: "integer"
+                  summary:
+                    description: "LIVE/PLANNED, as kubectl prints it."
+                    type: "string"
+                type: "object"
+              progress:
+                description: "The position in each partition; the 20 with the most lag if there are more."
+                items:
+                  properties:
+                    end:
+                      description: "The partition's readable end."
+                      type: "integer"
+                    lag:
+                      description: "The end less the position."
+                      type: "integer"
+                    offset:
+                      description: "The committed position."
+                      type: "integer"
+                    partition:
+                      description: "The partition."
+                      type: "integer"
+                    stage:
+                      description: "The stage that reads the partition."
+                      type: "string"
+                    topic:
+                      description: "The topic."
+                      type: "string"
+                  type: "object"
+                type: "array"
+              reason:
+                description: "Why the job is in its phase, or what is wrong with it. Absent when all is well."
+                type: "string"
+              replicas:
+                description: "The live slots of the widest stage, for the scale subresource."
+                type: "integer"
+              restarts:
+                description: "How often a worker has started again without the operator asking."
+                type: "integer"
+              selector:
+                description: "The label selector of the worker pods, for the scale subresource."
+                type: "string"
+              slots:
+                description: "Slots of all stages: those planned, and those at work."
+                properties:
+                  live:
+                    description: "How many there are now."
+                    type: "integer"
+                  planned:
+                    description: "How many there should be."
+                    type: "integer"
+                  summary:
+                    description: "LIVE/PLANNED, as kubectl prints it."
+                    type: "string"
+                type: "object"
+              stages:
+                description: "The stages of the plan: one per source, and one per shuffle."
+                items:
+                  properties:
+                    limitedBy:
+                      description: "What keeps the stage from having more slots: partitions, maxPartitions, desired, maxParallelism, maxPods, or live while pods are missing."
+                      type: "string"
+                    liveSlots:
+                      description: "The slots at work now."
+                      type: "integer"
+                    name:
+                      description: "The stage's name, which for a source stage is the source's."
+                      type: "string"
+                    partitions:
+                      description: "The partitions of the topic that the stage reads."
+                      type: "integer"
+                    slots:
+                      description: "The slots planned for the stage."
+                      type: "integer"
+                    source:
+                      description: "True if the stage reads a source, false if it reads a shuffle."
+                      type: "boolean"
+                  type: "object"
+                type: "array"
+              warnings:
+                description: "Advice from the planner about the spec in force."
+                items:
+                  type: "string"
+                type: "array"
+              watermark:
+                description: "The job's event time. Absent for a job without one, or while it is not known."
+                properties:
+                  heldBy:
+                    description: "The input partition that holds it back, such as orders-3."
+                    type: "string"
+                  idle:
+                    description: "True when all inputs are idle, so that time stands still."
+                    type: "boolean"
+                  time:
+                    description: "The watermark. Absent until there is one."
+                    type: "string"
+                type: "object"
+            type: "object"
+            description: "What the operator last saw and decided."
+        type: "object"
+        required:
+        - "spec"
+    served: true
+    storage: true
+    subresources:
+      status: {}
+      scale:
+        specReplicasPath: ".spec.parallelism.desired"
+        statusReplicasPath: ".status.replicas"
+        labelSelectorPath: ".status.selector"
+    additionalPrinterColumns:
+    - name: "Phase"
+      type: "string"
+      jsonPath: ".status.phase"
+      description: "Where the job is in its life."
+    - name: "Pods"
+      type: "string"
+      jsonPath: ".status.pods.summary"
+      description: "Live and planned worker pods."
+    - name: "Slots"
+      type: "string"
+      jsonPath: ".status.slots.summary"
+      description: "Live and planned slots."
+    - name: "Lag"
+      type: "integer"
+      jsonPath: ".status.lag"
+      description: "Records not yet processed."
+    - name: "Checkpoint"
+      type: "date"
+      jsonPath: ".status.lastCheckpoint.time"
+      description: "The newest checkpoint's age."
+    - name: "Age"
+      type: "date"
+      jsonPath: ".metadata.creationTimestamp"
+      description: "The job's age."
+    - name: "Reason"
+      type: "string"
+      jsonPath: ".status.reason"
+      priority: 1
+      description: "Why the job is in its phase."
