@@ -18,6 +18,7 @@ public enum Reason {
     OffsetOutOfRange,
     ProgressLost,
     CheckpointDamaged,
+    CheckpointFailed,
     InternalError,
 
     // Faults of a job's pods, which the operator reads from Kubernetes.
@@ -33,12 +34,14 @@ public enum Reason {
     ErrandTimedOut,
     NameTaken,
     NamespaceTerminating,
+    CleanupAbandoned,
 
     // Steps of a job's life, which are no faults.
     Preparing,
     Starting,
     Restoring,
     Stopping,
+    Restarting,
     PassCompleted,
     Deleting;
 
