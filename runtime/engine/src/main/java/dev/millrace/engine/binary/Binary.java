@@ -25,8 +25,9 @@ public final class Binary {
         int length = (71 - Long.numberOfLeadingZeros(zigzag)) >>> 3;
         byte[] array = out.reserve(1 + Long.BYTES);
         int at = out.size();
-        array[at] = (byte) (length + 1);
-        putWord(array, at + 1, zigzag);
+        // One store for the tag and the value lets the processor hand a key straight to the load that hashes it.
+        putWord(array, at, zigzag << Byte.SIZE | (length + 1));
+        array[at + Long.BYTES] = (byte) (zigzag >>> 56);
         out.setSize(at + 1 + length);
     }
 

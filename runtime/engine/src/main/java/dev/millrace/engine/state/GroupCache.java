@@ -69,7 +69,7 @@ public final class GroupCache implements AutoCloseable {
         Space space = space(batch.spaces[from]);
         GroupTable table = space.table();
         if (table.size() >= PREFETCH_FROM_KEYS) {
-            prefetcher.lookups(table, batch.hashes, from, to, batch.entries);
+            prefetcher.lookups(table, batch.hashes, from, to);
         }
         int missed = missedBefore;
         for (int i = from; i < to; i++) {

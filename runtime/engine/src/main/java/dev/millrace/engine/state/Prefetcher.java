@@ -22,14 +22,14 @@ public final class Prefetcher {
         }
     }
 
-    /** Reads what lookups of the hashes will. Overwrites {@code scratch}. */
-    void lookups(GroupTable table, int[] hashes, int from, int to, int[] scratch) {
-        for (int i = from; i < to; i++) {
-            scratch[i] = table.touchSlot(hashes[i]);
-        }
+    /** Reads what lookups of the hashes will: first the index, and then the entries. */
+    void lookups(GroupTable table, int[] hashes, int from, int to) {
         long sum = 0;
         for (int i = from; i < to; i++) {
-            sum += table.touch(scratch[i]);
+            sum += table.touchSlot(hashes[i]);
+        }
+        for (int i = from; i < to; i++) {
+            sum += table.touch(table.touchSlot(hashes[i]));
         }
         sink += sum;
     }
