@@ -25,12 +25,21 @@ public final class Envelope {
         if (bytes.length <= SIZE || bytes[0] == 0 || ByteBuffer.wrap(bytes).getInt(1) != checksum(bytes)) {
             throw new UnreadableException(what + " is damaged, or was not written by Millrace: its checksum is wrong");
         }
-        int found = Byte.toUnsignedInt(bytes[0]);
+        checkVersion(bytes[0], version, what);
+        return new BinaryReader().wrap(bytes, SIZE);
+    }
+
+    /**
+     * Refuses what a later release wrote.
+     *
+     * @throws UnreadableException if the stored version is above the given one
+     */
+    public static void checkVersion(byte stored, int version, String what) {
+        int found = Byte.toUnsignedInt(stored);
         if (found > version) {
             throw new UnreadableException(what + " has format version " + found + ", and this release reads up to "
                     + version + "; run the release that wrote it, or a later one");
         }
-        return new BinaryReader().wrap(bytes, SIZE);
     }
 
     private static int checksum(byte[] bytes) {

@@ -17,6 +17,7 @@ import dev.millrace.engine.state.GroupCache;
 import dev.millrace.engine.state.GroupTable;
 import dev.millrace.engine.state.KeyBatch;
 import dev.millrace.engine.state.StateStores;
+import dev.millrace.engine.time.TumblingWindows;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,7 +57,7 @@ final class AggregateState {
                 .map(Field::type)
                 .toList();
         return "keys " + keyTypes + ", values " + accumulators.describe()
-                + (window == null ? "" : ", windows of " + window.sizeMillis() + " ms from " + window.offsetMillis());
+                + (window == null ? "" : ", " + new TumblingWindows(window).describe());
     }
 
     GroupCache cache() {

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Combiner {
     private static final int GROUPS_PER_BUDGET_CHECK = 16;
 
+    /** With less, groups would be sent before their keys could repeat. */
+    private static final int SMALLEST_BUDGET = 4096;
+
     private final Accumulators accumulators;
     private final boolean windowed;
     private final FrameWriter frames;
@@ -39,7 +42,10 @@ final class Combiner {
 
     /** Ask once for each row. */
     boolean wantsRow() {
-        return payoff.shouldCombine();
+        if (limit < SMALLEST_BUDGET) {
+            limit = budget.getAsLong();
+        }
+        return limit >= SMALLEST_BUDGET && payoff.shouldCombine();
     }
 
     void add(long window, ByteSink key, Row row) {

@@ -2,8 +2,10 @@ package dev.millrace.engine.state;
 
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -121,10 +123,10 @@ public final class GroupCache implements AutoCloseable {
         return stored.floor();
     }
 
-    /** Walks a space that has keys. One that is partly in the store is evicted first. */
+    /** Walks a space that has keys. One that is partly in the store is read in if it fits, and otherwise evicted. */
     public GroupCursor scan(long id) {
         Space space = spaces.get(id);
-        if (space != null && space.whole()) {
+        if (space != null && (space.whole() || readRest(id, space.table()))) {
             return new GroupCursor(id, space.table());
         }
         if (space != null) {
@@ -133,6 +135,12 @@ public final class GroupCache implements AutoCloseable {
             release(only);
         }
         return new GroupCursor(StoreKeys.marker(id), stored);
+    }
+
+    /** Spares a file for each small window, of which an input that lagged behind the others may close thousands. */
+    private boolean readRest(long id, GroupTable table) {
+        long room = Math.max(budget.getAsLong(), meter.bytes() + StoredGroups.PAGE_BYTES);
+        return stored.loadAfter(StoreKeys.marker(id), table, () -> meter.bytes() < room) != id;
     }
 
     /** Goes on with a walk that was under way when the restored snapshot was taken. */
@@ -154,12 +162,22 @@ public final class GroupCache implements AutoCloseable {
         Binary.writeBoolean(facts, store.exists());
     }
 
-    /** Opens the snapshot that is in the task's folder. */
+    /**
+     * Opens the snapshot that is in the task's folder.
+     *
+     * @throws UnreadableException if what it reads of the files is damaged, or of a later release
+     */
     public void restore(BinaryReader facts) {
-        stored.restore(facts.readLong(), facts.readBoolean());
-        long entryBytes = TYPICAL_ENTRY_BYTES + (long) codec.words() * Long.BYTES;
-        if (store.exists() && store.estimateKeys() * entryBytes < budget.getAsLong()) {
-            warmUp();
+        try {
+            stored.restore(facts.readLong(), facts.readBoolean());
+            long entryBytes = TYPICAL_ENTRY_BYTES + (long) codec.words() * Long.BYTES;
+            if (store.exists() && store.estimateKeys() * entryBytes < budget.getAsLong()) {
+                warmUp();
+            }
+        } catch (UncheckedIOException e) {
+            throw RocksStore.isCorruption(e)
+                    ? new UnreadableException("the snapshot is damaged: " + e.getMessage())
+                    : e;
         }
     }
 

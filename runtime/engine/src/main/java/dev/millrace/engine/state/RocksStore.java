@@ -17,6 +17,7 @@ import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
+import org.rocksdb.Status;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
@@ -152,6 +153,14 @@ final class RocksStore implements AutoCloseable {
         String message = "cannot " + action + " the state in " + path + ": " + cause.getMessage();
         return new UncheckedIOException(
                 message, cause instanceof IOException io ? io : new IOException(message, cause));
+    }
+
+    /** Whether a {@link #failure} came of what the files hold, and not of the disk or of a limit. */
+    static boolean isCorruption(UncheckedIOException failure) {
+        return failure.getCause() != null
+                && failure.getCause().getCause() instanceof RocksDBException cause
+                && cause.getStatus() != null
+                && cause.getStatus().getCode() == Status.Code.Corruption;
     }
 
     @Override

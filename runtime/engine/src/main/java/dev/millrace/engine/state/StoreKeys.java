@@ -1,6 +1,7 @@
 package dev.millrace.engine.state;
 
 import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.Envelope;
 import dev.millrace.engine.data.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -20,6 +21,10 @@ final class StoreKeys {
     /** Sorts before all keys of the space, and after those of lower ones. */
     static byte[] marker(long space) {
         return ByteBuffer.allocate(Long.BYTES).putLong(space ^ Long.MIN_VALUE).array();
+    }
+
+    static void checkVersion(byte[] markerValue) {
+        Envelope.checkVersion(markerValue[0], VERSION, "the keyed state");
     }
 
     static boolean isMarker(byte[] storeKey) {

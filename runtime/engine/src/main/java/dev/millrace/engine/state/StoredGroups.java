@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves groups between tables and RocksDB, and knows which spaces are there. */
 final class StoredGroups {
-    private static final int PAGE_BYTES = 256 << 10;
+    static final int PAGE_BYTES = 256 << 10;
 
     /** Entries of one table, to be stored in a space. */
     record Run(long space, GroupTable table, int[] entries) {}
@@ -65,6 +65,7 @@ final class StoredGroups {
     private void findFirst() {
         first = GroupCache.NO_SPACE;
         store.scan(StoreKeys.marker(floor), (key, value) -> {
+            StoreKeys.checkVersion(value);
             first = StoreKeys.space(key);
             return false;
         });
@@ -124,7 +125,8 @@ final class StoredGroups {
     }
 
     /**
-     * Adds the groups that follow a key within its space to a table, in order, while there is room.
+     * Adds the groups that follow a key within its space to a table, in order, while there is room. A group that the
+     * table has already is at least as new there, and stays.
      *
      * @return the next space, or {@link GroupCache#NO_SPACE}; the key's own if the room ran out
      */
@@ -137,8 +139,10 @@ final class StoredGroups {
                 return false;
             }
             int length = key.length - StoreKeys.HEADER_BYTES;
-            int entry = table.insert(StoreKeys.hash(key), key, StoreKeys.HEADER_BYTES, length);
-            codec.merge(reader.wrap(value, 0), table, entry);
+            int hash = StoreKeys.hash(key);
+            if (table.find(hash, key, StoreKeys.HEADER_BYTES, length) == GroupTable.ABSENT) {
+                codec.merge(reader.wrap(value, 0), table, table.insert(hash, key, StoreKeys.HEADER_BYTES, length));
+            }
             return true;
         });
         return stoppedIn[0];

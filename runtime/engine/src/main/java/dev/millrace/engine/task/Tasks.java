@@ -17,7 +17,7 @@ public final class Tasks {
     /**
      * @param folder empty or missing for a new task, or else a copy of a snapshot. It belongs to the task until that is
      *     closed, and is then of no further use
-     * @throws UnreadableException if the snapshot's facts are damaged, of a later release, or of another query
+     * @throws UnreadableException if the snapshot is damaged, of a later release, or of another query
      * @throws UncheckedIOException if its files cannot be opened
      */
     public static StatefulTask stateful(StatefulStage stage, TaskContext context, StateStores stores, Path folder) {

@@ -11,6 +11,9 @@ final class Input {
     boolean idle;
     long barrier;
 
+    /** What its last idle mark said. The setting may be edited between runs, so only the frames can tell. */
+    long idleAfter;
+
     /** The idle mark is older than the input's last barrier, so it goes when that barrier is passed on. */
     boolean idleUntilBarrier;
 
@@ -26,6 +29,7 @@ final class Input {
     void write(ByteSink out) {
         Binary.writeLong(out, watermark);
         Binary.writeBoolean(out, idle);
+        Binary.writeLong(out, idleAfter);
         Binary.writeLong(out, barrier);
         Binary.writeBoolean(out, idleUntilBarrier);
     }
@@ -33,6 +37,7 @@ final class Input {
     void read(BinaryReader in) {
         watermark = in.readLong();
         idle = in.readBoolean();
+        idleAfter = in.readLong();
         barrier = in.readLong();
         idleUntilBarrier = in.readBoolean();
     }

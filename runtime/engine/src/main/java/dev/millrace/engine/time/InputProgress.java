@@ -22,7 +22,6 @@ public final class InputProgress {
     private final SortedMap<String, UpstreamStage> stages = new TreeMap<>();
     private long watermark = Watermarks.NONE;
     private boolean allIdle;
-    private long idleAfter;
     private long clock;
     private long newestBarrier;
     private long passedBarrier;
@@ -55,7 +54,7 @@ public final class InputProgress {
             }
             case IDLE -> {
                 input.setIdle(true);
-                idleAfter = Math.max(idleAfter, frame.value());
+                input.idleAfter = frame.value();
             }
             case BARRIER -> {
                 stage.expectBarrier(frame.value(), sender.partitions());
@@ -73,7 +72,7 @@ public final class InputProgress {
     private void wake(Input input) {
         if (allIdle) {
             waker = input.name;
-            waitUntil = Watermarks.plus(clock, idleAfter);
+            waitUntil = Watermarks.plus(clock, idleAfter());
         }
         input.setIdle(false);
     }
@@ -122,9 +121,12 @@ public final class InputProgress {
         return allIdle;
     }
 
-    /** The longest that an input has waited before it went idle, in milliseconds. */
+    /** The longest that any of the idle inputs waited before it said so, in milliseconds. */
     public long idleAfter() {
-        return idleAfter;
+        return inputs().filter(input -> input.idle)
+                .mapToLong(input -> input.idleAfter)
+                .max()
+                .orElse(0);
     }
 
     /** The clock of the last frame's sender. */
@@ -151,7 +153,6 @@ public final class InputProgress {
 
     public void write(ByteSink out) {
         Binary.writeLong(out, watermark);
-        Binary.writeLong(out, idleAfter);
         Binary.writeLong(out, clock);
         Binary.writeLong(out, newestBarrier);
         Binary.writeLong(out, passedBarrier);
@@ -167,7 +168,6 @@ public final class InputProgress {
     /** Restores what {@link #write} wrote. A stage that no longer writes to the shuffle is forgotten. */
     public void read(BinaryReader in) {
         watermark = in.readLong();
-        idleAfter = in.readLong();
         clock = in.readLong();
         newestBarrier = in.readLong();
         passedBarrier = in.readLong();

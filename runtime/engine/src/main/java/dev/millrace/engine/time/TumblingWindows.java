@@ -40,6 +40,11 @@ public final class TumblingWindows {
         return windowOf(start).end();
     }
 
+    /** The same text for any two instances with the same settings. It is stored, so it must not change. */
+    public String describe() {
+        return "windows of " + size + " ms from " + offset + " in " + zone.normalized();
+    }
+
     private Window windowOf(long millis) {
         Window window = recent;
         if (millis < window.start() || millis >= window.end()) {
