@@ -29,4 +29,9 @@ public record JobDefinition(
                 .findFirst()
                 .orElseThrow();
     }
+
+    public JobDefinition withSinks(List<Sink> others) {
+        return new JobDefinition(
+                trigger, timeZone, restartNonce, kafka, sources, others, batch, parallelism, checkpoint, stateBackend);
+    }
 }

@@ -1,0 +1,97 @@
+package dev.millrace.cli;
+
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.millrace.cli.manifest.Manifest;
+import dev.millrace.cli.manifest.PlannedJob;
+import dev.millrace.crd.job.Parallelism;
+import dev.millrace.crd.protocol.StageShape;
+import dev.millrace.crd.slots.SlotPlan;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.Stage;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(name = "explain", description = "Prints a job's stages, their state, and its slots and pods.")
+final class ExplainCommand extends JobCommand {
+    private static final int MAX_PARTITIONS = 1_000_000;
+
+    enum Output {
+        TEXT,
+        JSON
+    }
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "SOURCE=N",
+            split = ",",
+            hideParamSyntax = true,
+            description =
+                    "The partitions of a source's topic; repeat it for each source. Default: parallelism.desired.")
+    private Map<String, Integer> partitions = new LinkedHashMap<>();
+
+    @Option(
+            names = "--max-parallelism",
+            paramLabel = "N",
+            description = "The operator's limit on a stage's slots. Default: ${DEFAULT-VALUE}.")
+    private int maxParallelism = SlotPlan.DEFAULT_MAX_PARALLELISM;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "text|json",
+            description = "Default: text.")
+    private Output output = Output.TEXT;
+
+    @Override
+    public Integer call() throws IOException {
+        if (maxParallelism < 1) {
+            throw wrongCall("--max-parallelism must be 1 or more");
+        }
+        Manifest manifest = manifest();
+        PlannedJob planned = manifest.plan();
+        partitions.forEach((source, count) -> {
+            checkSource("--partitions", source, planned.job());
+            if (count < 1 || count > MAX_PARTITIONS) {
+                throw wrongCall("--partitions: " + source + " must have from 1 to " + MAX_PARTITIONS + " partitions");
+            }
+        });
+        SlotPlan slots = SlotPlan.of(planned.job(), shapes(planned), maxParallelism);
+        planned.plan().warnings().forEach(warning -> err().println("warning: " + manifest.locate(warning)));
+        if (output == Output.JSON) {
+            out().println(new JsonMapper().writeValueAsString(slots));
+        } else {
+            new PlanText(planned, slots, maxParallelism).lines().forEach(out()::println);
+        }
+        return ExitCode.OK;
+    }
+
+    private List<StageShape> shapes(PlannedJob planned) {
+        Parallelism parallelism = planned.job().parallelism();
+        List<Stage> stages = planned.plan().stages();
+        Map<String, Integer> sources = new LinkedHashMap<>();
+        for (Stage stage : stages) {
+            if (stage instanceof SourceStage) {
+                sources.put(stage.name(), partitionsOf(stage.name(), parallelism.desired()));
+            }
+        }
+        int widest = sources.values().stream().max(Integer::compare).orElseThrow();
+        int shuffle = Objects.requireNonNullElse(parallelism.shufflePartitions(), widest);
+        return stages.stream()
+                .map(stage -> new StageShape(
+                        stage.name(), stage instanceof SourceStage, sources.getOrDefault(stage.name(), shuffle)))
+                .toList();
+    }
+
+    private int partitionsOf(String source, int assumed) {
+        if (!partitions.containsKey(source)) {
+            err().println("note: assuming " + assumed + " partitions for " + source
+                    + "; give the topic's count with --partitions " + source + "=N");
+        }
+        return partitions.getOrDefault(source, assumed);
+    }
+}

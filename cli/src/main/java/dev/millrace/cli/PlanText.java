@@ -1,0 +1,121 @@
+package dev.millrace.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.cli.manifest.PlannedJob;
+import dev.millrace.crd.job.Parallelism;
+import dev.millrace.crd.job.Sink;
+import dev.millrace.crd.job.Source;
+import dev.millrace.crd.slots.SlotLimit;
+import dev.millrace.crd.slots.SlotPlan;
+import dev.millrace.crd.slots.StageSlots;
+import dev.millrace.engine.data.Field;
+import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.engine.plan.Output;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.plan.Tumble;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** A plan and its slots, in words. */
+record PlanText(PlannedJob planned, SlotPlan slots, int maxParallelism) {
+    List<String> lines() {
+        List<String> lines = new ArrayList<>();
+        for (StageSlots stageSlots : slots.stages()) {
+            Stage stage = planned.plan().stage(stageSlots.name());
+            lines.add("Stage " + stage.name());
+            if (stage instanceof SourceStage source) {
+                describe(source, lines);
+            } else if (stage instanceof StatefulStage stateful) {
+                lines.add("  reads   a shuffle from " + String.join(", ", stateful.upstream()));
+                lines.add("  state   " + state(stateful.operator()));
+            }
+            stage.outputs().forEach(output -> lines.add("  writes  " + destination(output)));
+            lines.add("  slots   " + arithmetic(stage, stageSlots));
+            lines.add("");
+        }
+        Parallelism parallelism = planned.job().parallelism();
+        lines.add("Slots: " + slots.slots());
+        lines.add("Pods:  " + slots.pods() + " (slotsPerPod " + parallelism.slotsPerPod() + ", maxPods "
+                + parallelism.maxPods() + ")");
+        return lines;
+    }
+
+    private void describe(SourceStage stage, List<String> lines) {
+        Source source = planned.job().source(stage.name());
+        List<Field> decoded =
+                stage.decoded().stream().sorted().map(stage.columns()::get).toList();
+        lines.add("  reads   topic " + source.topic() + ", " + lowerCase(source.format()) + ": "
+                + (decoded.isEmpty() ? "no column" : typed(decoded)));
+        Source.Watermark watermark = source.watermark();
+        if (watermark != null) {
+            lines.add("  time    " + watermark.column() + ", with a watermark " + duration(watermark.delay())
+                    + " behind");
+        }
+        lines.add("  state   none");
+    }
+
+    private static String state(Aggregation aggregation) {
+        String held = aggregation.calls().isEmpty()
+                ? "an entry"
+                : aggregation.calls().stream().map(Aggregation.Call::name).collect(joining(", "));
+        String key = aggregation.keyCount() == 0
+                ? ""
+                : " per (" + typed(aggregation.input().subList(0, aggregation.keyCount())) + ")";
+        Tumble window = aggregation.window();
+        return held
+                + key
+                + (window == null
+                        ? ", kept for ever"
+                        : " in each window of " + duration(Duration.ofMillis(window.sizeMillis()))
+                                + ", until it closes");
+    }
+
+    private String destination(Output output) {
+        if (output instanceof Output.ToSink rows) {
+            Sink sink = planned.job().sink(rows.sink());
+            String key = sink.key().isEmpty() ? "" : " keyed by (" + String.join(", ", sink.key()) + ")";
+            return "topic " + sink.topic() + ", " + lowerCase(sink.format())
+                    + (rows.updating() ? " upserts" : " appends") + key + ": " + typed(rows.columns());
+        }
+        return "the shuffle of " + ((Output.ToShuffle) output).stage();
+    }
+
+    private String arithmetic(Stage stage, StageSlots stageSlots) {
+        Integer maxPartitions = stage instanceof SourceStage
+                ? planned.job().source(stage.name()).maxPartitions()
+                : null;
+        String least = "min(partitions " + stageSlots.partitions()
+                + (maxPartitions == null ? "" : ", maxPartitions " + maxPartitions) + ", desired "
+                + planned.job().parallelism().desired() + ", maxParallelism " + maxParallelism + ")";
+        return stageSlots.slots() + (stageSlots.limitedBy() == SlotLimit.MAX_PODS ? ", shrunk from " : " = ") + least
+                + ", limited by " + stageSlots.limitedBy().label();
+    }
+
+    private static String typed(List<Field> fields) {
+        return fields.stream().map(field -> field.name() + " " + field.type()).collect(joining(", "));
+    }
+
+    /** In the manifest's notation, with the largest unit that divides it. */
+    private static String duration(Duration duration) {
+        long millis = duration.toMillis();
+        if (millis % 1000 != 0) {
+            return millis + "ms";
+        }
+        if (millis == 0 || duration.toSecondsPart() != 0) {
+            return duration.toSeconds() + "s";
+        }
+        if (duration.toMinutesPart() != 0) {
+            return duration.toMinutes() + "m";
+        }
+        return duration.toHoursPart() != 0 ? duration.toHours() + "h" : duration.toDays() + "d";
+    }
+
+    private static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

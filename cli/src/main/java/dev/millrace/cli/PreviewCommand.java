@@ -1,0 +1,95 @@
+package dev.millrace.cli;
+
+import dev.millrace.cli.preview.Preview;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Sink;
+import dev.millrace.crd.spec.Faults;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "preview",
+        description = "Runs a job on files, without Kafka, and prints a sink's final rows as JSON Lines.")
+final class PreviewCommand extends JobCommand {
+    private record Input(String source, String file) {}
+
+    @Option(
+            names = "--input",
+            paramLabel = "SOURCE=FILE",
+            description = "A source's records, one a line; - reads stdin. Repeat it for more sources or files.")
+    private List<String> inputs = new ArrayList<>();
+
+    /** Lets one {@code --input} take several pairs, without swallowing a manifest that follows it. */
+    @Parameters(index = "1..*", hidden = true)
+    private List<String> moreInputs = new ArrayList<>();
+
+    @Option(names = "--sink", paramLabel = "NAME", description = "The sink to print, if the job has several.")
+    private @Nullable String sinkName;
+
+    @Option(names = "--changelog", description = "Prints every insert, update and delete, in place of the final rows.")
+    private boolean changelog;
+
+    @Override
+    public Integer call() throws IOException {
+        List<Input> files = Stream.concat(inputs.stream(), moreInputs.stream())
+                .map(this::parse)
+                .toList();
+        if (Stream.concat(Stream.of(file), files.stream().map(Input::file))
+                        .filter(STDIN::equals)
+                        .count()
+                > 1) {
+            throw wrongCall("stdin can be read only once; give - for one file at most");
+        }
+        JobDefinition job = manifest().plan().job();
+        files.forEach(input -> checkSource("--input", input.source(), job));
+        Sink sink = sink(job);
+        try (Preview preview = new Preview(job, sink, changelog, out())) {
+            for (String source : preview.sources()) {
+                if (files.stream().noneMatch(input -> input.source().equals(source))) {
+                    throw wrongCall("sink " + sink.name() + " reads the source " + source + "; add --input " + source
+                            + "=FILE");
+                }
+            }
+            for (Input input : files) {
+                try (InputStream content = open(input.file())) {
+                    preview.read(input.source(), shownName(input.file()), content);
+                }
+            }
+            long late = preview.finish();
+            out().flush();
+            if (late > 0) {
+                err().println("note: rows left out because their window had closed: " + late
+                        + "; a longer watermark.delay would admit them");
+            }
+        }
+        return ExitCode.OK;
+    }
+
+    private Input parse(String pair) {
+        int equals = pair.indexOf('=');
+        if (equals < 1 || equals == pair.length() - 1) {
+            throw wrongCall("--input takes SOURCE=FILE, as in orders=orders.jsonl, and not " + Faults.quote(pair));
+        }
+        return new Input(pair.substring(0, equals), pair.substring(equals + 1));
+    }
+
+    private Sink sink(JobDefinition job) {
+        List<String> names = job.sinks().stream().map(Sink::name).toList();
+        if (sinkName != null) {
+            checkKnown("--sink", "sink", sinkName, names);
+            return job.sink(sinkName);
+        }
+        if (names.size() > 1) {
+            throw wrongCall("the job has the sinks " + String.join(", ", names) + "; choose one with --sink NAME");
+        }
+        return job.sinks().get(0);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.millrace.cli;
+
+import dev.millrace.cli.manifest.Manifest;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.spec.SpecValidator;
+import dev.millrace.worker.LocalRun;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "run",
+        description =
+                "Runs a job against Kafka and its checkpoint store, without Kubernetes. Started again, it resumes.")
+final class RunCommand extends JobCommand {
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description = "Where local state is kept; it may be lost at any time. Default: a temporary folder.")
+    private @Nullable Path stateDir;
+
+    @Option(names = "--worker", paramLabel = "N", description = "This process's number, from 0. Goes with --workers.")
+    private @Nullable Integer worker;
+
+    @Option(
+            names = "--workers",
+            paramLabel = "M",
+            description = "How many processes share the job's slots. Default: 1.")
+    private int workers = 1;
+
+    @Override
+    public Integer call() throws IOException {
+        int ordinal = ordinal();
+        Manifest manifest = manifest();
+        JobDefinition job = manifest.define(SpecValidator.Mode.COMPLETE);
+        try (ShutdownGuard guard = new ShutdownGuard();
+                TemporaryFolder temporary = stateDir == null ? TemporaryFolder.create("millrace-state") : null) {
+            Path state = temporary != null ? temporary.path() : givenFolder();
+            LocalRun run = new LocalRun(manifest.namespace(), manifest.name(), job, state, ordinal, workers);
+            guard.onSignal(run::stop);
+            try (RunProgress progress = new RunProgress(manifest.name(), run::report, err())) {
+                run.run();
+                progress.printEnd();
+            }
+        } catch (JobException e) {
+            throw manifest.locate(e);
+        }
+        return ExitCode.OK;
+    }
+
+    private int ordinal() {
+        if (workers < 1) {
+            throw wrongCall("--workers must be 1 or more");
+        }
+        if (worker == null ? workers > 1 : worker < 0 || worker >= workers) {
+            throw wrongCall(
+                    "give --worker N --workers M together, with N from 0 to M - 1, and start one process for each N");
+        }
+        return worker == null ? 0 : worker;
+    }
+
+    private Path givenFolder() {
+        try {
+            return Files.createDirectories(Objects.requireNonNull(stateDir)).toAbsolutePath();
+        } catch (IOException e) {
+            throw wrongCall("--state-dir: " + stateDir + " is not a folder, and cannot be made one: " + e);
+        }
+    }
+}

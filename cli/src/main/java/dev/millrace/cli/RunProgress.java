@@ -1,0 +1,78 @@
+package dev.millrace.cli;
+
+import dev.millrace.crd.protocol.StageReport;
+import dev.millrace.crd.protocol.TaskReport;
+import dev.millrace.crd.protocol.WorkerReport;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Says how a run is doing, from a thread of its own, whenever that has changed. */
+final class RunProgress implements AutoCloseable {
+    private static final int PERIOD_SECONDS = 5;
+
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final String job;
+    private final Supplier<WorkerReport> reports;
+    private final PrintWriter err;
+    private String last = "";
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Closing the timer cancels it.
+    RunProgress(String job, Supplier<WorkerReport> reports, PrintWriter err) {
+        this.job = job;
+        this.reports = reports;
+        this.err = err;
+        timer.scheduleWithFixedDelay(
+                () -> print(describe(reports.get())), PERIOD_SECONDS, PERIOD_SECONDS, TimeUnit.SECONDS);
+    }
+
+    void printEnd() {
+        timer.shutdownNow();
+        print(reports.get().completed() ? "Completed" : "Stopped; run it again to resume");
+    }
+
+    static String describe(WorkerReport report) {
+        if (report.problem() != null) {
+            return "Waiting: " + report.problem();
+        }
+        List<TaskReport> tasks = report.stages().stream()
+                .flatMap(stage -> stage.tasks().stream())
+                .toList();
+        if (tasks.isEmpty()) {
+            return "Waiting for partitions";
+        }
+        long restoring = tasks.stream()
+                .filter(task -> task.state() == TaskReport.State.RESTORING)
+                .count();
+        long lag = report.stages().stream()
+                .filter(stage -> stage.shape().source())
+                .mapToLong(RunProgress::lag)
+                .sum();
+        long late = tasks.stream().mapToLong(task -> task.counts().late()).sum();
+        return (restoring > 0 ? "Recovering " + restoring + " of " : "Running ") + tasks.size() + " tasks, lag " + lag
+                + (late > 0 ? ", late rows " + late : "")
+                + (report.checkpointFailure() == null ? "" : "; checkpoints fail: " + report.checkpointFailure());
+    }
+
+    private static long lag(StageReport stage) {
+        return stage.tasks().stream()
+                .mapToLong(task ->
+                        task.end() == null || task.offset() == null ? 0 : Math.max(0, task.end() - task.offset()))
+                .sum();
+    }
+
+    private synchronized void print(String state) {
+        if (!state.equals(last)) {
+            err.println(job + ": " + state);
+            last = state;
+        }
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.cli;
+
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.input.CloseShieldInputStream;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** What every command may ask of its caller. */
+abstract class Subcommand implements Callable<Integer> {
+    static final String STDIN = "-";
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // picocli sets it.
+    private CommandSpec spec;
+
+    final PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    final PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+
+    /** An exception that ends the program with status 2. */
+    final ParameterException wrongCall(String message) {
+        return new ParameterException(spec.commandLine(), message);
+    }
+
+    /** Opens a file that the command line names, or stdin for {@code -}. */
+    final InputStream open(String file) {
+        try {
+            return file.equals(STDIN) ? CloseShieldInputStream.wrap(System.in) : new FileInputStream(file);
+        } catch (FileNotFoundException e) {
+            throw wrongCall("cannot read " + e.getMessage());
+        }
+    }
+
+    static String shownName(String file) {
+        return file.equals(STDIN) ? "stdin" : file;
+    }
+}

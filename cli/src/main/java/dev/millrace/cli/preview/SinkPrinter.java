@@ -1,0 +1,54 @@
+package dev.millrace.cli.preview;
+
+import dev.millrace.engine.task.TaskOutput;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a sink's JSON records: as they come if they are final, and otherwise once they are folded by key. */
+final class SinkPrinter implements TaskOutput.SinkWriter {
+    private final boolean updating;
+    private final boolean changelog;
+    private final PrintWriter out;
+    private final Map<String, String> rowsByKey = new LinkedHashMap<>();
+
+    SinkPrinter(boolean updating, boolean changelog, PrintWriter out) {
+        this.updating = updating;
+        this.changelog = changelog;
+        this.out = out;
+    }
+
+    @Override
+    public void write(byte @Nullable [] key, byte @Nullable [] value) {
+        if (!updating) {
+            String row = text(Objects.requireNonNull(value));
+            out.println(changelog ? change("insert", row) : row);
+            return;
+        }
+        String id = key == null ? "" : text(key);
+        String row = value == null ? null : text(value);
+        String previous = row == null ? rowsByKey.remove(id) : rowsByKey.put(id, row);
+        if (changelog && row != null) {
+            out.println(change(previous == null ? "insert" : "update", row));
+        } else if (changelog && previous != null) {
+            out.println(change("delete", previous));
+        }
+    }
+
+    void finish() {
+        if (!changelog) {
+            rowsByKey.values().forEach(out::println);
+        }
+    }
+
+    private static String change(String operation, String row) {
+        return "{\"op\":\"" + operation + "\",\"row\":" + row + "}";
+    }
+
+    private static String text(byte[] json) {
+        return new String(json, StandardCharsets.UTF_8);
+    }
+}
