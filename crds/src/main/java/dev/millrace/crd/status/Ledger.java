@@ -99,7 +99,25 @@ public record Ledger(
             String retryAt,
 
             @JsonPropertyDescription("True if failing workers were stopped to make room for it.")
-            boolean alone) {}
+            boolean alone) {
+
+        public Attempt stuck(Cause cause) {
+            return new Attempt(errand, revision, failures, cause, null, alone);
+        }
+
+        public Attempt failed(Cause cause, String nextTry) {
+            return new Attempt(errand, revision, failures + 1, cause, nextTry, alone);
+        }
+
+        /** Keeps the last try's trouble, so that the reason does not flicker while the same fault is found again. */
+        public Attempt retried() {
+            return new Attempt(errand, revision, failures, trouble, null, alone);
+        }
+
+        public Attempt leftAlone() {
+            return new Attempt(errand, revision, failures, trouble, retryAt, true);
+        }
+    }
 
     /** A pause or a completion. */
     @JsonIgnoreProperties(ignoreUnknown = true)

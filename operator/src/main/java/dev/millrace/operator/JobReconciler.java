@@ -1,0 +1,80 @@
+package dev.millrace.operator;
+
+import dev.millrace.crd.resource.StreamingJob;
+import dev.millrace.operator.apply.Applier;
+import dev.millrace.operator.decide.Decider;
+import dev.millrace.operator.decide.Decision;
+import dev.millrace.operator.model.ClusterSettings;
+import dev.millrace.operator.model.JobId;
+import dev.millrace.operator.observe.JobMemories;
+import dev.millrace.operator.observe.JobMemory;
+import dev.millrace.operator.observe.Observation;
+import dev.millrace.operator.observe.Observer;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+
+/** Observes, decides and applies. The SDK runs one round of a job at a time, and retries a failed one for that job alone. */
+@ControllerConfiguration(name = "millrace")
+final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<StreamingJob> {
+    private static final Duration SHORTLY = Duration.ofMillis(500);
+
+    private final ClusterSettings cluster;
+    private final JobMemories memories;
+    private final Observer observer;
+    private final Applier applier;
+
+    JobReconciler(KubernetesClient client, ClusterSettings cluster, InstantSource clock) {
+        this.cluster = cluster;
+        memories = new JobMemories(clock);
+        observer = new Observer(client, clock);
+        applier = new Applier(client, clock);
+    }
+
+    @Override
+    public List<EventSource<?, StreamingJob>> prepareEventSources(EventSourceContext<StreamingJob> context) {
+        return observer.eventSources(context);
+    }
+
+    @Override
+    public UpdateControl<StreamingJob> reconcile(StreamingJob job, Context<StreamingJob> context) {
+        return UpdateControl.<StreamingJob>noUpdate()
+                .rescheduleAfter(round(job, context).orElse(SHORTLY));
+    }
+
+    @Override
+    public DeleteControl cleanup(StreamingJob job, Context<StreamingJob> context) {
+        return round(job, context)
+                .map(recheck -> DeleteControl.noFinalizerRemoval().rescheduleAfter(recheck.toMillis()))
+                .orElseGet(DeleteControl::defaultDelete);
+    }
+
+    /** @return when to look again; empty once a deleted job may go */
+    private Optional<Duration> round(StreamingJob job, Context<StreamingJob> context) {
+        JobMemory memory = memories.of(JobId.of(job));
+        if (memory.released()) {
+            return Optional.empty();
+        }
+        Observation seen = observer.observe(job, context, memory).orElse(null);
+        if (seen == null) {
+            return Optional.of(SHORTLY);
+        }
+        Decision decision = Decider.decide(seen, cluster);
+        if (decision.release()) {
+            applier.publish(seen.job(), decision.notices());
+            memory.release();
+            return Optional.empty();
+        }
+        return Optional.of(applier.apply(job, decision, memory) ? decision.recheck() : SHORTLY);
+    }
+}

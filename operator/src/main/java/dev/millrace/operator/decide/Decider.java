@@ -1,0 +1,60 @@
+package dev.millrace.operator.decide;
+
+import dev.millrace.crd.status.JobStatus;
+import dev.millrace.crd.status.Ledger.Stop;
+import dev.millrace.crd.status.Phase;
+import dev.millrace.operator.model.ClusterSettings;
+import dev.millrace.operator.observe.ErrandPod;
+import dev.millrace.operator.observe.Observation;
+import dev.millrace.operator.observe.WorkerPod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The operator's one decision. It takes a single step, and leaves the next to the next observation. */
+public final class Decider {
+    private static final Duration WHILE_CHANGING = Duration.ofSeconds(2);
+    private static final Duration WHILE_RUNNING = Duration.ofSeconds(5);
+    private static final Duration AT_REST = Duration.ofMinutes(1);
+
+    private Decider() {}
+
+    public static Decision decide(Observation seen, ClusterSettings cluster) {
+        Deletion deletion = seen.deleting() ? Deletion.step(seen, cluster) : null;
+        Course course = deletion == null ? Lifecycle.step(seen, cluster) : deletion.course();
+        Fleet fleet = Fleet.of(seen, course, cluster.maxParallelism());
+        JobStatus status = Statuses.of(seen, course, fleet);
+        if (deletion != null && deletion.farewell() != null) {
+            return new Decision(status, List.of(), List.of(deletion.farewell()), AT_REST, true);
+        }
+        List<Action> actions = new ArrayList<>(RevisionActions.of(seen, course));
+        actions.addAll(WorkerActions.of(seen, course, fleet));
+        actions.addAll(ErrandActions.of(seen, course));
+        actions.addAll(forcedDeletions(seen));
+        return new Decision(
+                status, actions, Notice.between(seen.status(), status), recheck(seen, course, status), false);
+    }
+
+    /** Only a pod's node can confirm that it has stopped, so a dead node keeps it for ever. Kafka fences it if it wakes. */
+    private static List<Action> forcedDeletions(Observation seen) {
+        Instant overdue = seen.now().minusSeconds(15);
+        return Stream.concat(
+                        seen.workers().stream().map(WorkerPod::pod),
+                        seen.errands().stream().map(ErrandPod::pod))
+                .filter(pod -> pod.stopBy() != null && pod.stopBy().isBefore(overdue) && !pod.forced())
+                .<Action>map(pod -> new Action.DeletePod(pod, true))
+                .toList();
+    }
+
+    private static Duration recheck(Observation seen, Course course, JobStatus status) {
+        Stop stop = course.ledger().stop();
+        boolean errandDue = course.need() != null || course.resuming() || (stop != null && !stop.sealed());
+        if (status.phase() == Phase.Running && !errandDue && !seen.deleting()) {
+            return WHILE_RUNNING;
+        }
+        boolean hasPods = !seen.workers().isEmpty() || !seen.errands().isEmpty();
+        return errandDue || hasPods || course.runs() || seen.deleting() ? WHILE_CHANGING : AT_REST;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.millrace.operator.decide;
+
+import dev.millrace.crd.protocol.StageShape;
+import dev.millrace.crd.protocol.TaskReport;
+import dev.millrace.crd.slots.SlotPlan;
+import dev.millrace.crd.slots.StageSlots;
+import dev.millrace.crd.status.ErrorCounts;
+import dev.millrace.crd.status.LastCheckpoint;
+import dev.millrace.crd.status.PartitionProgress;
+import dev.millrace.crd.status.StageStatus;
+import dev.millrace.crd.status.WatermarkStatus;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The status's figures. One that would need a report that is missing is left out, so that none is stale or too low. */
+record Figures(Fleet fleet) {
+    private static final int PARTITIONS_SHOWN = 20;
+
+    List<StageStatus> stages(boolean runs) {
+        SlotPlan plan = Objects.requireNonNull(fleet.plan());
+        List<StageStatus> stages = new ArrayList<>();
+        for (int i = 0; i < fleet.shapes().size(); i++) {
+            StageShape shape = fleet.shapes().get(i);
+            StageSlots planned = plan.stages().get(i);
+            int live = fleet.liveSlots(shape);
+            String limit = runs && live < planned.slots()
+                    ? "live"
+                    : planned.limitedBy().label();
+            stages.add(new StageStatus(shape.name(), shape.source(), shape.partitions(), planned.slots(), live, limit));
+        }
+        return stages;
+    }
+
+    @Nullable
+    Long lag() {
+        List<PartitionProgress> all = allProgress();
+        return all.isEmpty() || all.size() < fleet.taskCount()
+                ? null
+                : all.stream().mapToLong(PartitionProgress::lag).sum();
+    }
+
+    List<PartitionProgress> progress() {
+        List<PartitionProgress> all = allProgress();
+        return all.size() <= PARTITIONS_SHOWN
+                ? all
+                : all.stream()
+                        .sorted(Comparator.comparingLong(PartitionProgress::lag).reversed())
+                        .limit(PARTITIONS_SHOWN)
+                        .toList();
+    }
+
+    /** The stateful tasks decide what is late, so theirs is the job's watermark where there are any. */
+    @Nullable
+    WatermarkStatus watermark() {
+        List<TaskReport.Time> times = times(false).isEmpty() ? times(true) : times(false);
+        if (times.isEmpty() || !complete()) {
+            return null;
+        }
+        TaskReport.Time lowest = Collections.min(
+                times, Comparator.comparingLong(time -> Objects.requireNonNullElse(time.watermark(), Long.MIN_VALUE)));
+        Long millis = lowest.watermark();
+        return new WatermarkStatus(
+                millis == null ? null : Instant.ofEpochMilli(millis).toString(),
+                lowest.heldBy(),
+                times.stream().allMatch(TaskReport.Time::idle));
+    }
+
+    /** A checkpoint stays the newest when its worker has gone, and its age then says how long ago that was. */
+    @Nullable
+    LastCheckpoint lastCheckpoint(@Nullable LastCheckpoint before) {
+        boolean stateless = fleet.shapes().stream().allMatch(StageShape::source);
+        Stream<Instant> reported = tasks(stateless)
+                .map(TaskReport::checkpointAt)
+                .filter(Objects::nonNull)
+                .map(Instant::ofEpochMilli);
+        return Stream.concat(reported, Stream.ofNullable(before).map(known -> Instant.parse(known.time())))
+                .max(Comparator.naturalOrder())
+                .map(time -> new LastCheckpoint(Times.text(time)))
+                .orElse(null);
+    }
+
+    /** These are totals over the job's life, so the last complete sum stays true. */
+    @Nullable
+    ErrorCounts errors(@Nullable ErrorCounts before) {
+        if (!complete()) {
+            return before;
+        }
+        List<TaskReport.Counts> counts =
+                Stream.concat(tasks(true), tasks(false)).map(TaskReport::counts).toList();
+        return new ErrorCounts(
+                counts.stream().mapToLong(TaskReport.Counts::late).sum(),
+                counts.stream().mapToLong(TaskReport.Counts::future).sum(),
+                counts.stream().mapToLong(TaskReport.Counts::tombstones).sum());
+    }
+
+    private boolean complete() {
+        return !fleet.shapes().isEmpty() && fleet.tasksNotRunning() == 0;
+    }
+
+    private List<PartitionProgress> allProgress() {
+        List<PartitionProgress> all = new ArrayList<>();
+        for (StageShape stage : fleet.shapes()) {
+            for (TaskReport task : fleet.tasks(stage)) {
+                Long offset = task.offset();
+                Long end = task.end();
+                if (offset != null && end != null) {
+                    all.add(new PartitionProgress(
+                            stage.name(), task.topic(), task.partition(), offset, end, Math.max(0, end - offset)));
+                }
+            }
+        }
+        return all;
+    }
+
+    private List<TaskReport.Time> times(boolean source) {
+        return tasks(source).map(TaskReport::time).filter(Objects::nonNull).toList();
+    }
+
+    private Stream<TaskReport> tasks(boolean source) {
+        return fleet.shapes().stream()
+                .filter(stage -> stage.source() == source)
+                .flatMap(stage -> fleet.tasks(stage).stream());
+    }
+}

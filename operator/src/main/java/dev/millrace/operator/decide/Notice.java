@@ -1,0 +1,48 @@
+package dev.millrace.operator.decide;
+
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.status.Condition;
+import dev.millrace.crd.status.JobStatus;
+import dev.millrace.crd.status.Ledger.Accepted;
+import dev.millrace.crd.status.Phase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An Event about a job. */
+public record Notice(boolean warning, String reason, String message) {
+
+    /** The Events that mark the way from one status to the next: a new phase, a new fault, and a restart for an edit. */
+    static List<Notice> between(@Nullable JobStatus before, JobStatus after) {
+        List<Notice> notices = new ArrayList<>();
+        Accepted was = before == null ? null : before.ledger().accepted();
+        Accepted is = after.ledger().accepted();
+        if (was != null && is != null && !was.revision().equals(is.revision())) {
+            notices.add(new Notice(
+                    false,
+                    Reason.Restarting.name(),
+                    "the workers start again, with the spec of generation " + is.generation()));
+        }
+        if (before == null || before.phase() != after.phase()) {
+            boolean warning = after.phase() == Phase.Recovering || after.phase() == Phase.Paused;
+            notices.add(new Notice(
+                    warning,
+                    after.phase().name(),
+                    Objects.requireNonNullElse(after.message(), "all tasks are running")));
+        }
+        Optional<String> known = Optional.ofNullable(before)
+                .filter(status -> status.observedGeneration() == after.observedGeneration())
+                .flatMap(Notice::fault)
+                .map(Condition::reason);
+        fault(after)
+                .filter(fault -> !known.equals(Optional.of(fault.reason())))
+                .ifPresent(fault -> notices.add(new Notice(true, fault.reason(), fault.message())));
+        return notices;
+    }
+
+    private static Optional<Condition> fault(JobStatus status) {
+        return status.condition(Condition.DEGRADED).filter(Condition::holds);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millrace.operator.decide;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.status.Ledger;
+import dev.millrace.crd.status.Ledger.Accepted;
+import dev.millrace.crd.status.Ledger.Cause;
+import dev.millrace.crd.status.Ledger.Refused;
+import dev.millrace.operator.model.ClusterSettings;
+import dev.millrace.operator.model.Revision;
+import dev.millrace.operator.model.ShownDefaults;
+import dev.millrace.operator.model.WorkerImage;
+import dev.millrace.operator.observe.Observation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The specs that a job has.
+ *
+ * @param newest the resource's spec, if it is valid
+ * @param refusal why the resource's spec will not run
+ * @param inForce what the workers should run; null before the first start, or if someone has removed its ConfigMap
+ */
+record Revisions(
+        @Nullable Revision newest,
+        @Nullable Cause refusal,
+        @Nullable Revision inForce) {
+
+    static Revisions of(Observation seen, Ledger ledger, ClusterSettings cluster) {
+        Accepted accepted = ledger.accepted();
+        Revision stored =
+                accepted == null ? null : seen.revision(accepted.revision()).orElse(null);
+        Revision newest;
+        try {
+            newest = accepted == null
+                    ? Revision.of(seen.spec(), cluster.defaults(), cluster.image())
+                    : Revision.of(
+                            seen.spec(), fixedDefaults(seen, stored, cluster), fixedImage(seen, accepted, cluster));
+        } catch (JobException invalid) {
+            return new Revisions(null, Cause.of(invalid.problem()), stored);
+        }
+        if (accepted != null && newest.id().equals(accepted.revision())) {
+            return new Revisions(newest, null, newest);
+        }
+        if (accepted != null && !location(newest).equals(accepted.checkpointLocation())) {
+            return new Revisions(
+                    null,
+                    Cause.of(
+                            Reason.PlanChanged,
+                            "spec.checkpoint.location: the job's state is in " + accepted.checkpointLocation()
+                                    + ", and cannot move. Change it back, or give the job another name"),
+                    stored);
+        }
+        Refused refused = ledger.refused();
+        return new Revisions(
+                newest, refused != null && refused.revision().equals(newest.id()) ? refused.cause() : null, stored);
+    }
+
+    /** The newest spec, unless it is refused. */
+    @Nullable
+    Revision wanted() {
+        return refusal == null ? newest : null;
+    }
+
+    static Accepted accept(Revision revision, long generation) {
+        return new Accepted(
+                revision.id(),
+                generation,
+                revision.job().restartNonce(),
+                revision.job().trigger().name(),
+                location(revision),
+                revision.operatorImage().name(),
+                revision.operatorImage().pullPolicy());
+    }
+
+    private static String location(Revision revision) {
+        return revision.job().checkpoint().location().toString().replaceFirst("/+$", "");
+    }
+
+    private static JsonNode fixedDefaults(Observation seen, @Nullable Revision stored, ClusterSettings cluster) {
+        if (stored != null) {
+            return stored.defaults();
+        }
+        JsonNode shown = seen.status() == null ? null : seen.status().defaults();
+        return shown == null ? cluster.defaults() : ShownDefaults.recover(shown, cluster.defaults());
+    }
+
+    private static WorkerImage fixedImage(Observation seen, Accepted accepted, ClusterSettings cluster) {
+        return seen.spec().path("restartNonce").asLong(0) == accepted.restartNonce()
+                ? new WorkerImage(accepted.workerImage(), accepted.workerImagePullPolicy())
+                : cluster.image();
+    }
+}

@@ -1,0 +1,61 @@
+package dev.millrace.operator.decide;
+
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.slots.SlotPlan;
+import dev.millrace.crd.status.JobStatus;
+import dev.millrace.crd.status.Ledger.Cause;
+import dev.millrace.crd.status.StageStatus;
+import dev.millrace.crd.status.Tally;
+import dev.millrace.operator.model.Revision;
+import dev.millrace.operator.model.ShownDefaults;
+import dev.millrace.operator.observe.Observation;
+import java.util.List;
+import java.util.Optional;
+
+/** Puts a job's status together. */
+final class Statuses {
+    private Statuses() {}
+
+    static JobStatus of(Observation seen, Course course, Fleet fleet) {
+        Optional<JobStatus> before = Optional.ofNullable(seen.status());
+        Optional<Revision> inForce = Optional.ofNullable(course.revisions().inForce());
+        Optional<SlotPlan> running = Optional.ofNullable(fleet.plan()).filter(plan -> course.runs());
+        Verdict verdict = Verdict.of(seen, course, fleet);
+        Figures figures = new Figures(fleet);
+        Restarts restarts = Restarts.of(course, fleet);
+        List<StageStatus> stages =
+                fleet.plan() == null ? before.map(JobStatus::stages).orElse(List.of()) : figures.stages(course.runs());
+        return new JobStatus(
+                verdict.phase(),
+                verdict.reason().map(Cause::reason).orElse(null),
+                verdict.message().orElse(null),
+                seen.generation(),
+                new Conditions(seen).of(course, fleet, verdict),
+                inForce.map(revision -> revision.image().name())
+                        .or(() -> before.map(JobStatus::image))
+                        .orElse(null),
+                inForce.map(revision -> ShownDefaults.of(revision.defaults()))
+                        .or(() -> before.map(JobStatus::defaults))
+                        .orElse(null),
+                Optional.ofNullable(course.prepared())
+                        .map(ErrandResult::warnings)
+                        .or(() -> before.map(JobStatus::warnings))
+                        .orElse(List.of()),
+                Tally.of(
+                        (int) fleet.reports().count(),
+                        running.map(SlotPlan::pods).orElse(0)),
+                Tally.of(
+                        fleet.shapes().stream().mapToInt(fleet::liveSlots).sum(),
+                        running.map(SlotPlan::slots).orElse(0)),
+                fleet.shapes().stream().mapToInt(fleet::liveSlots).max().orElse(0),
+                seen.job().workerSelector(),
+                stages,
+                figures.lag(),
+                figures.progress(),
+                figures.watermark(),
+                figures.lastCheckpoint(before.map(JobStatus::lastCheckpoint).orElse(null)),
+                figures.errors(before.map(JobStatus::errors).orElse(null)),
+                before.map(JobStatus::restarts).orElse(0L) + restarts.added(),
+                course.ledger().withWorkers(restarts.workers()));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.millrace.operator.decide;
+
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.Errand;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.status.Ledger;
+import dev.millrace.crd.status.Ledger.Attempt;
+import dev.millrace.crd.status.Ledger.Cause;
+import dev.millrace.operator.observe.ErrandPod;
+import dev.millrace.operator.observe.Observation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An errand's tries, a step further. A job has one errand at a time, since errands write its record.
+ *
+ * @param answer set once the errand is over: it has succeeded, or found a fault that another try cannot mend
+ */
+record Tries(Ledger ledger, @Nullable ErrandResult answer) {
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+
+    /** Faults that a first PREPARE finds before it creates anything. */
+    private static final Set<Reason> FOUND_EARLY = Set.of(
+            Reason.InvalidSpec, Reason.InvalidSql, Reason.SecretNotFound, Reason.BucketNotFound, Reason.TopicNotFound);
+
+    /** @param isFinal whether a fault is not worth another try */
+    static Tries advance(Observation seen, Ledger ledger, @Nullable Need need, Predicate<Reason> isFinal) {
+        Attempt attempt = ledger.attempt();
+        if (attempt == null || need == null || !need.isServedBy(attempt)) {
+            Ledger free = abandon(seen, ledger);
+            return new Tries(
+                    need == null
+                            ? free
+                            : free.withNewTry(
+                                    new Attempt(need.errand(), need.revision().id(), 0, null, null, false)),
+                    null);
+        }
+        if (attempt.retryAt() != null) {
+            boolean due = !seen.now().isBefore(Instant.parse(attempt.retryAt()));
+            return new Tries(due ? ledger.withNewTry(attempt.retried()) : ledger, null);
+        }
+        String name = podName(seen, ledger, attempt);
+        ErrandPod pod = seen.errand(name).orElse(null);
+        if (pod != null) {
+            return follow(seen, ledger, attempt, pod, isFinal);
+        }
+        Cause rejection = seen.rejections()
+                .getOrDefault(name, seen.rejections().get(seen.job().revisionMap(attempt.revision())));
+        return new Tries(rejection == null ? ledger : fail(seen, ledger, attempt, rejection), null);
+    }
+
+    static String podName(Observation seen, Ledger ledger, Attempt attempt) {
+        return seen.job().errandPod(attempt.errand(), ledger.errands());
+    }
+
+    /** Ends the attempt, if there is one, whatever its pod is doing. */
+    static Ledger abandon(Observation seen, Ledger ledger) {
+        Attempt attempt = ledger.attempt();
+        if (attempt == null) {
+            return ledger;
+        }
+        return seen.errand(podName(seen, ledger, attempt))
+                .map(pod -> noteFootprint(ledger, attempt, pod))
+                .orElse(ledger)
+                .withAttempt(null);
+    }
+
+    private static Tries follow(
+            Observation seen, Ledger before, Attempt attempt, ErrandPod pod, Predicate<Reason> isFinal) {
+        Cause trouble = pod.trouble();
+        if (!pod.ended()) {
+            return new Tries(trouble == null ? before : before.withAttempt(attempt.stuck(trouble)), null);
+        }
+        Ledger ledger = noteFootprint(before, attempt, pod);
+        ErrandResult result = pod.result();
+        if (result == null) {
+            return new Tries(
+                    fail(seen, ledger, attempt, Objects.requireNonNullElseGet(trouble, () -> noAnswer(pod))), null);
+        }
+        Problem problem = result.problem();
+        if (problem != null && !isFinal.test(problem.reason())) {
+            return new Tries(fail(seen, ledger, attempt, Cause.of(problem)), null);
+        }
+        if (problem == null
+                && attempt.errand() == Errand.PREPARE
+                && result.stages().isEmpty()) {
+            return new Tries(fail(seen, ledger, attempt, noAnswer(pod)), null);
+        }
+        return new Tries(ledger.withAttempt(null), result);
+    }
+
+    private static Cause noAnswer(ErrandPod pod) {
+        return Cause.of(
+                Reason.Crashed,
+                "pod " + pod.pod().name() + " ended without an answer. See kubectl describe and kubectl logs for it");
+    }
+
+    private static Ledger fail(Observation seen, Ledger ledger, Attempt attempt, Cause cause) {
+        long seconds = Math.min(
+                FIRST_PAUSE.toSeconds() << Math.min(attempt.failures(), Integer.SIZE), LONGEST_PAUSE.toSeconds());
+        return ledger.withAttempt(attempt.failed(cause, Times.text(seen.now().plusSeconds(seconds))));
+    }
+
+    /** A job that never started needs a clean-up only if a PREPARE may have got far enough to create something. */
+    private static Ledger noteFootprint(Ledger ledger, Attempt attempt, ErrandPod pod) {
+        Problem problem = pod.result() == null ? null : pod.result().problem();
+        boolean harmless = pod.ended()
+                ? problem != null && FOUND_EARLY.contains(problem.reason())
+                : !pod.placed() || pod.trouble() != null;
+        return harmless || ledger.accepted() != null || attempt.errand() != Errand.PREPARE
+                ? ledger
+                : ledger.withFootprint(attempt.revision());
+    }
+}
