@@ -1,0 +1,178 @@
+package dev.millrace.engine.task;
+
+import static dev.millrace.engine.harness.Plans.BIGINT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.harness.Plans;
+import dev.millrace.engine.harness.Recorder;
+import dev.millrace.engine.harness.Rig;
+import dev.millrace.engine.harness.TextCodecs;
+import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.engine.plan.Aggregation.Function;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StatefulTaskTest {
+    private final Recorder output = new Recorder();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aWindowClosesAtItsEndLessAMillisecondAndLaterRowsAreCountedAsLate() {
+        try (Rig rig = new Rig(Plans.of(Plans.windowedCount(100)), folder);
+                StatefulTask task = open(rig, Rig.ROOMY, null)) {
+            Rig.feed(task, rig.frames(Rig.ROOMY, List.of("a|98", "a|0")));
+            assertThat(output.takeLines()).isEmpty();
+
+            Rig.feed(task, rig.frames(Rig.ROOMY, List.of("a|99", "a|99", "a|1", "a|100")));
+            assertThat(output.takeLines()).containsExactly("a|0|100|3");
+            assertThat(task.facts().lateRows()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aLargeWindowLeavesInStepsOfAFixedSizeAndTheSameOrderFromCacheAndStore() {
+        List<String> lines = IntStream.range(0, 4000)
+                .mapToObj(i -> "w" + i % 3500 + "|" + (i == 3999 ? 100 : 5))
+                .toList();
+
+        List<List<String>> fromCache = steps(lines, Rig.ROOMY);
+
+        assertThat(fromCache).extracting(List::size).containsExactly(1024, 1024, 1024, 428);
+        assertThat(steps(lines, 0)).isEqualTo(fromCache);
+    }
+
+    @Test
+    void aStepOfLongKeysEndsAtAMebibyte() {
+        List<String> lines = IntStream.range(0, 7)
+                .mapToObj(i -> "x".repeat(300_000) + i + "|" + (i == 6 ? 100 : 5))
+                .toList();
+
+        assertThat(steps(lines, 0)).extracting(List::size).containsExactly(4, 2);
+    }
+
+    /** What each step emits, with a restore before each. */
+    private List<List<String>> steps(List<String> lines, long cacheBytes) {
+        List<List<String>> steps = new ArrayList<>();
+        try (Rig rig = new Rig(Plans.of(Plans.windowedCount(100)), folder.resolve("cache-" + cacheBytes))) {
+            StatefulTask task = open(rig, cacheBytes, null);
+            for (byte[] frame : rig.frames(0, lines)) {
+                task.process(frame);
+                while (task.hasPendingSteps()) {
+                    task.step();
+                    steps.add(output.takeLines());
+                    Path snapshot = rig.snapshot(task);
+                    task.close();
+                    task = open(rig, cacheBytes, snapshot);
+                }
+            }
+            task.close();
+        }
+        return steps;
+    }
+
+    @Test
+    void aBatchEmitsEachChangedKeyOnceEvenIfItWasEvicted() {
+        try (Rig rig = new Rig(Plans.of(Plans.wordCount()), folder);
+                StatefulTask task = open(rig, 0, null)) {
+            for (String word : List.of("a", "b", "a", "c", "a")) {
+                Rig.feed(task, rig.frames(0, List.of(word)));
+            }
+            task.flush();
+            assertThat(output.takeLines()).containsExactlyInAnyOrder("a|3", "b|1", "c|1");
+
+            Rig.feed(task, rig.frames(0, List.of("b")));
+            task.flush();
+            assertThat(output.takeLines()).containsExactly("b|2");
+        }
+    }
+
+    @Test
+    void anOverflowFailsTheBatchAndTheLastSnapshotGoesOnWithoutIt() {
+        Aggregation sum = new Aggregation(Plans.fields(BIGINT), 0, null, List.of(Plans.call(Function.SUM, 0, BIGINT)));
+        try (Rig rig = new Rig(Plans.of(sum), folder)) {
+            Path snapshot;
+            try (StatefulTask task = open(rig, Rig.ROOMY, null)) {
+                Rig.feed(task, rig.frames(0, List.of(Long.toString(Long.MAX_VALUE))));
+                task.flush();
+                snapshot = rig.snapshot(task);
+                output.takeLines();
+
+                Rig.feed(task, rig.frames(0, List.of("1")));
+                assertThatThrownBy(task::flush).isInstanceOf(BadRowException.class);
+            }
+            try (StatefulTask task = open(rig, Rig.ROOMY, snapshot)) {
+                Rig.feed(task, rig.frames(0, List.of("-7")));
+                task.flush();
+                assertThat(output.takeLines()).containsExactly(Long.toString(Long.MAX_VALUE - 7));
+            }
+        }
+    }
+
+    @Test
+    void timeIdlenessAndBarriersGoOnBehindTheResultsThatTheyCaused() {
+        Recorder upstream = new Recorder();
+        try (Rig rig = new Rig(Plans.rollUp(10, 100, 0), folder);
+                SourceTask source = rig.source(0, Rig.ROOMY, upstream, TaskFacts.INITIAL);
+                StatefulTask task = open(rig, Rig.ROOMY, null)) {
+            source.process(TextCodecs.bytes("a|5"));
+            source.process(TextCodecs.bytes("a|25"));
+            source.markIdle();
+            source.process(TextCodecs.bytes("a|35"));
+            source.barrier(2, 1);
+            Rig.feed(
+                    task,
+                    upstream.takeFrames().stream().map(Recorder.Shuffled::bytes).toList());
+
+            assertThat(output.takeFrames())
+                    .extracting(sent -> sent.frame().kind() + " " + sent.frame().value())
+                    .containsExactly(
+                            "WATERMARK 5",
+                            "PARTIALS 0",
+                            "WATERMARK 25",
+                            "IDLE 30000",
+                            "WATERMARK 25",
+                            "PARTIALS 0",
+                            "WATERMARK 35",
+                            "BARRIER 2");
+        }
+    }
+
+    @Test
+    void closedWindowsLeaveTheDisk() throws IOException {
+        try (Rig rig = new Rig(Plans.of(Plans.windowedCount(100)), folder);
+                StatefulTask task = open(rig, Rig.ROOMY, null)) {
+            List<Long> sizes = new ArrayList<>();
+            for (int window = 0; window < 20; window++) {
+                long time = window * 100L;
+                Rig.feed(
+                        task,
+                        rig.frames(
+                                0,
+                                IntStream.range(0, 2000)
+                                        .mapToObj(i -> "w" + i + "|" + time)
+                                        .toList()));
+                try (Stream<Path> files = Files.list(rig.snapshot(task))) {
+                    sizes.add(files.filter(file -> file.toString().endsWith(".sst"))
+                            .mapToLong(file -> file.toFile().length())
+                            .sum());
+                }
+            }
+            assertThat(sizes).allMatch(size -> size < 4 * sizes.get(0));
+        }
+    }
+
+    private StatefulTask open(Rig rig, long cacheBytes, Path snapshot) {
+        return rig.stateful(Plans.FIRST, 0, cacheBytes, output, snapshot);
+    }
+}
