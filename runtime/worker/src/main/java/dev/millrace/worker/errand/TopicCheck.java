@@ -64,9 +64,9 @@ public final class TopicCheck {
         if (topic != null && topic.id().equals(stage.topicId())) {
             // Keys are spread over the partitions that a shuffle began with, whatever is added to it.
             return new StageShape(
-                    name, stage.isSource(), stage.isSource() ? topic.partitions() : stage.knownPartitions());
+                    name, stage.readsSource(), stage.readsSource() ? topic.partitions() : stage.knownPartitions());
         }
-        if (!stage.isSource()) {
+        if (!stage.readsSource()) {
             throw new JobException(
                     Reason.ProgressLost,
                     "the internal topic " + stage.topic() + " was deleted, and with it rows that the state of stage "

@@ -47,7 +47,7 @@ public record JobRecord(
             String group,
             int knownPartitions,
             @Nullable String stateSchema) {
-        public boolean isSource() {
+        public boolean readsSource() {
             return stateSchema == null;
         }
 

@@ -1,0 +1,68 @@
+package dev.millrace.worker;
+
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import dev.millrace.worker.rig.EventJob;
+import dev.millrace.worker.record.JobRecord;
+import java.util.List;
+import java.nio.file.Path;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.millrace.worker.rig.ThreadWorker;
+import static org.assertj.core.api.Assertions.assertThat;
+class AvailableNowIT {
+    @AutoClose
+    private EventJob job;
+
+    @BeforeEach
+    void createJob(@TempDir Path folder) {
+        job = new EventJob(folder).with("/trigger", "AvailableNow");
+    }
+
+    @Test
+    void eachRunReadsOnFromWhereTheLastEndedAndLeavesOpenWindowsOpen() {
+        for (int events : List.of(0, 1050, 0, 1025)) {
+            job.send(events);
+            ThreadWorker.runToCompletion(job);
+            job.assertExactResults();
+        }
+    }
+
+    @Test
+    void everyWorkerEndsWhenThePassIsComplete() {
+        job.send(2000);
+        try (var second = new ThreadWorker(job, 1, 2); var first = new ThreadWorker(job, 0, 2)) {
+            first.awaitCompletion();
+            second.awaitCompletion();
+        }
+        job.assertExactResults();
+    }
+
+    @Test
+    void aCompletedJobRunsAgainAfterTheBrokersHaveForgottenItsOffsets() throws Exception {
+        job.send(500);
+        ThreadWorker.runToCompletion(job);
+        List<String> groups = job.record().stages().values().stream().map(JobRecord.StageTopic::group).toList();
+        job.topics().admin().deleteConsumerGroups(groups).all().get();
+
+        job.send(500);
+        ThreadWorker.runToCompletion(job);
+        job.assertExactResults();
+    }
+
+    @Test
+    void anEditThatChangesThePlanIsRefusedAndALayoutChangeIsNot() {
+        job.send(200);
+        ThreadWorker.runToCompletion(job);
+
+        Problem refusal = ThreadWorker.runToFailure(job.with("/sinks/0/sql", "SELECT id FROM events WHERE id > 5"));
+        assertThat(refusal.reason()).isEqualTo(Reason.PlanChanged);
+        assertThat(refusal.message()).contains("sinks[copies].sql");
+
+        job.with("/sinks/0/sql", "select id\n  from events").send(200);
+        ThreadWorker.runToCompletion(job);
+        job.assertExactResults();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.millrace.worker;
+
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import dev.millrace.worker.rig.EventJob;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.millrace.worker.rig.ThreadWorker;
+import org.apache.kafka.common.TopicPartition;
+import static org.assertj.core.api.Assertions.assertThat;
+/** Faults that stop a job, with nothing lost or repeated. */
+class PauseIT {
+    @AutoClose
+    private EventJob job;
+
+    @BeforeEach
+    void createJob(@TempDir Path folder) {
+        job = new EventJob(folder);
+    }
+
+    @Test
+    void aBadRecordStopsTheJobAfterAllThatCameBeforeItHoweverOftenItIsTried() {
+        job.topics().produce(job.name(), 1, List.of(event(0), event(1), "{\"id\": \"secret\"", event(3)));
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Problem problem = ThreadWorker.runToFailure(job);
+
+            assertThat(problem.reason()).isEqualTo(Reason.TooManyBadRecords);
+            assertThat(problem.message()).contains("topic " + job.name() + ", partition 1, offset 2").doesNotContain("secret");
+            assertThat(job.copies()).containsExactly(0L, 1L);
+            assertThat(job.counted()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aSumThatOverflowsStopsTheJobAndIsNeverWritten() {
+        job.topics().produce(job.name(), 0, List.of(event(Long.MAX_VALUE), event(1)));
+
+        Problem problem = ThreadWorker.runToFailure(job);
+
+        assertThat(problem.reason()).isEqualTo(Reason.TooManyBadRecords);
+        assertThat(problem.message()).contains(EventJob.TOTALS_STAGE);
+        assertThat(job.counted()).isLessThan(2);
+    }
+
+    private static String event(long id) {
+        return "{\"id\":" + id + ",\"k\":\"a\",\"ts\":\"2026-01-01T00:00:00Z\"}";
+    }
+
+    @Test
+    void recordsThatWereDeletedUnreadPauseTheJob() throws Exception {
+        job.send(30);
+        try (var worker = new ThreadWorker(job)) {
+            job.awaitExactResults();
+        }
+        job.send(30);
+        job.topics().admin().deleteRecords(Map.of(new TopicPartition(job.name(), 2), RecordsToDelete.beforeOffset(15))).all().get();
+
+        Problem problem = ThreadWorker.runToFailure(job);
+
+        assertThat(problem.reason()).isEqualTo(Reason.OffsetOutOfRange);
+        assertThat(problem.message()).contains("partition 2 from offset 10", "starts at 15");
+    }
+
+    @Test
+    void aRecreatedTopicPausesTheJobAndKeepsItFromStarting() throws Exception {
+        job.send(30);
+        try (var worker = new ThreadWorker(job)) {
+            job.awaitExactResults();
+            job.topics().admin().deleteTopics(List.of(job.name())).all().get();
+            worker.awaitProblem(Reason.TopicNotFound);
+            job.topics().create(job.name(), 3);
+
+            assertThat(worker.awaitFailure().reason()).isEqualTo(Reason.TopicRecreated);
+        }
+        assertThat(ThreadWorker.runToFailure(job).reason()).isEqualTo(Reason.TopicRecreated);
+    }
+
+    @Test
+    void offsetsThatVanishPauseTheJobInPlaceOfAFreshStart() throws Exception {
+        job.send(30);
+        // One of several workers does not seal the job when it is stopped.
+        try (var worker = new ThreadWorker(job, 0, 2)) {
+            job.awaitExactResults();
+        }
+        job.topics().admin().deleteConsumerGroups(List.of(job.record().stage("events").group())).all().get();
+
+        assertThat(ThreadWorker.runToFailure(job).reason()).isEqualTo(Reason.ProgressLost);
+        job.assertExactResults();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.millrace.worker.pod;
+
+import org.apache.kafka.clients.admin.Admin;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.millrace.crd.protocol.Errand;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.worker.rig.EventJob;
+import dev.millrace.worker.rig.Eventually;
+import java.nio.file.Files;
+import dev.millrace.engine.storage.FolderStore;
+import org.apache.kafka.clients.admin.GroupListing;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import dev.millrace.crd.protocol.JobDocument;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import dev.millrace.crd.protocol.Orders;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.millrace.crd.protocol.PodContract;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.ProtocolJson;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.StageReport;
+import dev.millrace.crd.protocol.StageShape;
+import java.nio.file.StandardCopyOption;
+import dev.millrace.worker.StopSignal;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.net.URI;
+import java.util.UUID;
+import dev.millrace.crd.protocol.WorkerReport;
+import static org.assertj.core.api.Assertions.assertThat;
+/** The worker image's side of its contract with the operator, on plain files. */
+class PodIT {
+    private final String uid = UUID.randomUUID().toString();
+
+    @TempDir
+    private Path folder;
+
+    @AutoClose
+    private EventJob job;
+
+    @BeforeEach
+    void createJob() {
+        job = new EventJob(folder);
+    }
+
+    @Test
+    void aJobIsPreparedRunByItsOrdersSealedAndCleanedUp() throws Exception {
+        List<StageShape> stages = errand(Errand.PREPARE).stages();
+        assertThat(stages).containsExactly(new StageShape("events", true, 3), new StageShape(EventJob.TOTALS_STAGE, false, 2), new StageShape("windows.window-1", false, 2));
+
+        var files = new PodFiles(Files.writeString(folder.resolve("job.json"), ProtocolJson.write(document())), Files.createFile(folder.resolve("orders")), folder, job.newFolder(), folder.resolve("termination"));
+        var stop = new StopSignal();
+        var worker = new PodWorker(files, 0, stop);
+        var running = new FutureTask<>(() -> {
+            worker.run();
+            return null;
+        });
+        new Thread(running).start();
+        try (var server = new StatusServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), worker::report)) {
+            for (int slots : List.of(2, 1, 2)) {
+                var orders = new Orders(stages.stream().collect(Collectors.toMap(StageShape::name, stage -> slots)));
+                Files.move(Files.writeString(folder.resolve("next"), ProtocolJson.write(orders)), files.orders(), StandardCopyOption.ATOMIC_MOVE);
+                job.send(300);
+                Eventually.holds(() -> assertThat(ProtocolJson.read(get(server, PodContract.STATUS_PATH).body(), WorkerReport.class).stages())
+                        .extracting(StageReport::liveSlots).containsExactly(slots, slots, slots));
+            }
+            job.awaitExactResults();
+            assertThat(get(server, PodContract.HEALTH_PATH).statusCode()).isEqualTo(200);
+            assertThat(get(server, "/other").statusCode()).isEqualTo(404);
+        } finally {
+            stop.raise();
+            running.get();
+        }
+
+        assertThat(errand(Errand.SEAL).problem()).isNull();
+        assertThat(internalNames()).hasSize(5);
+        assertThat(errand(Errand.CLEANUP).problem()).isNull();
+        Eventually.holds(() -> assertThat(internalNames()).isEmpty());
+        assertThat(new FolderStore(job.checkpoints()).list(EventJob.NAMESPACE + "/")).isEmpty();
+        job.assertExactResults();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /sinks/0/sql                | SELECT nothing FROM events | InvalidSql    | nothing
+            /sources/0/topic            | no-such-topic              | TopicNotFound | no-such-topic
+            /batch/maxDuration          | soon                       | InvalidSpec   | spec.batch.maxDuration
+            /kafka/properties/linger.ms | hunter2                    | InvalidSpec   | linger.ms
+            /kafka/properties/lingr.ms  | 5                          | InvalidSpec   | lingr.ms
+            """)
+    void aFaultyJobGetsAReasonAndCreatesNothing(String field, String value, Reason reason, String named) throws Exception {
+        job.with(field, value);
+
+        Problem problem = errand(Errand.PREPARE).problem();
+
+        assertThat(problem.reason()).isEqualTo(reason);
+        assertThat(problem.message()).contains(named).doesNotContain("hunter2");
+        assertThat(internalNames()).isEmpty();
+    }
+
+    private JobDocument document() {
+        return new JobDocument(EventJob.NAMESPACE, job.name(), uid, job.spec());
+    }
+
+    private ErrandResult errand(Errand errand) {
+        return Errands.run(errand, document(), folder);
+    }
+
+    private List<String> internalNames() throws Exception {
+        Admin admin = job.topics().admin();
+        return Stream.concat(admin.listTopics().names().get().stream(), admin.listGroups().all().get().stream().map(GroupListing::groupId))
+                .filter(name -> name.startsWith("millrace.test." + job.name() + ".")).toList();
+    }
+
+    private static HttpResponse<String> get(StatusServer server, String path) throws Exception {
+        var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + path)).build();
+        return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+    }
+}

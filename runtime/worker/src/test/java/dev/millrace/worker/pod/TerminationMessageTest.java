@@ -1,0 +1,48 @@
+package dev.millrace.worker.pod;
+
+import java.util.Collections;
+import dev.millrace.crd.protocol.ErrandResult;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.ProtocolJson;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.StageShape;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+class TerminationMessageTest {
+    @Test
+    void aLongProblemIsCutBetweenCharacters() throws IOException {
+        var problem = new Problem(Reason.InvalidSql, "line 1: " + "\"😀".repeat(5000));
+
+        Problem cut = roundTrip(new ErrandResult(problem, List.of(), List.of())).problem();
+
+        assertThat(cut.reason()).isEqualTo(Reason.InvalidSql);
+        assertThat(cut.message()).matches("line 1: (\"😀){400,}\"?\\.\\.\\.");
+    }
+
+    @Test
+    void warningsGiveWayToStages() throws IOException {
+        ErrandResult result = roundTrip(new ErrandResult(null, stages(40), Collections.nCopies(40, "w".repeat(200))));
+
+        assertThat(result.stages()).isEqualTo(stages(40));
+        assertThat(result.warnings()).hasSizeBetween(1, 39);
+    }
+
+    @Test
+    void aJobWithMoreStagesThanFitIsRefused() throws IOException {
+        assertThat(roundTrip(new ErrandResult(null, stages(200), List.of())).problem().message()).contains("200 stages");
+    }
+
+    private static List<StageShape> stages(int count) {
+        return IntStream.range(0, count).mapToObj(index -> new StageShape("sink" + index + ".aggregate-1", false, 8)).toList();
+    }
+
+    private static ErrandResult roundTrip(ErrandResult result) throws IOException {
+        String message = TerminationMessage.of(result);
+        assertThat(message.getBytes(UTF_8)).hasSizeLessThanOrEqualTo(TerminationMessage.MAX_BYTES);
+        return ProtocolJson.read(message, ErrandResult.class);
+    }
+}
