@@ -1,21 +1,22 @@
 package dev.millrace.worker;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.Executors;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Keeps true what the runtime's packages say of themselves. */
 class ArchitectureTest {
     private static final JavaClasses RUNTIME = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .importPackages("dev.millrace.engine", "dev.millrace.sql", "dev.millrace.connectors", "dev.millrace.worker");
+            .importPackages(
+                    "dev.millrace.engine", "dev.millrace.sql", "dev.millrace.connectors", "dev.millrace.worker");
 
     @ParameterizedTest
     @CsvSource({
@@ -25,13 +26,23 @@ class ArchitectureTest {
         "org.apache.calcite.., dev.millrace.sql.."
     })
     void eachLibraryStaysBehindItsPackage(String library, String home) {
-        noClasses().that().resideOutsideOfPackage(home).should().dependOnClassesThat().resideInAPackage(library).check(RUNTIME);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(home)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(RUNTIME);
     }
 
     @Test
     void theProtocolIsHandedItsThreadsAndItsClock() {
-        noClasses().that().resideInAnyPackage("..worker.slot", "..worker.watch", "..engine.checkpoint")
-                .should().dependOnClassesThat().belongToAnyOf(Thread.class, Executors.class, System.class)
+        noClasses()
+                .that()
+                .resideInAnyPackage("..worker.slot", "..worker.watch", "..engine.checkpoint")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Thread.class, Executors.class, System.class)
                 .check(RUNTIME);
     }
 

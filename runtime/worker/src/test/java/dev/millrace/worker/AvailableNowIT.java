@@ -1,17 +1,19 @@
 package dev.millrace.worker;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import dev.millrace.worker.rig.EventJob;
-import dev.millrace.worker.record.JobRecord;
-import java.util.List;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.ThreadWorker;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class AvailableNowIT {
     @AutoClose
     private EventJob job;
@@ -33,7 +35,8 @@ class AvailableNowIT {
     @Test
     void everyWorkerEndsWhenThePassIsComplete() {
         job.send(2000);
-        try (var second = new ThreadWorker(job, 1, 2); var first = new ThreadWorker(job, 0, 2)) {
+        try (var second = new ThreadWorker(job, 1, 2);
+                var first = new ThreadWorker(job, 0, 2)) {
             first.awaitCompletion();
             second.awaitCompletion();
         }
@@ -44,7 +47,9 @@ class AvailableNowIT {
     void aCompletedJobRunsAgainAfterTheBrokersHaveForgottenItsOffsets() throws Exception {
         job.send(500);
         ThreadWorker.runToCompletion(job);
-        List<String> groups = job.record().stages().values().stream().map(JobRecord.StageTopic::group).toList();
+        List<String> groups = job.record().stages().values().stream()
+                .map(JobRecord.StageTopic::group)
+                .toList();
         job.topics().admin().deleteConsumerGroups(groups).all().get();
 
         job.send(500);

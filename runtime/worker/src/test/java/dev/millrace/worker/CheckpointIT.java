@@ -1,25 +1,27 @@
 package dev.millrace.worker;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import dev.millrace.engine.checkpoint.CheckpointRef;
-import dev.millrace.worker.record.CommitMetadata;
-import dev.millrace.worker.rig.EventJob;
-import dev.millrace.worker.rig.Eventually;
-import java.nio.file.Files;
-import dev.millrace.engine.storage.FolderStore;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.connectors.kafka.KafkaCluster;
-import java.util.List;
-import java.nio.file.Path;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.millrace.engine.checkpoint.CheckpointRef;
+import dev.millrace.engine.storage.FolderStore;
+import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.rig.EventJob;
+import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.ThreadWorker;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class CheckpointIT {
     @AutoClose
     private EventJob job;
@@ -40,10 +42,14 @@ class CheckpointIT {
 
         List<CheckpointRef> named = named();
         assertThat(named).hasSize(2);
-        assertThat(new FolderStore(taskFolder()).list("")).filteredOn(key -> key.endsWith("manifest.json"))
-                .containsExactlyInAnyOrderElementsOf(named.stream().map(ref -> ref.name() + "/manifest.json").toList());
+        assertThat(new FolderStore(taskFolder()).list(""))
+                .filteredOn(key -> key.endsWith("manifest.json"))
+                .containsExactlyInAnyOrderElementsOf(
+                        named.stream().map(ref -> ref.name() + "/manifest.json").toList());
         try (var cluster = new KafkaCluster(job.definition().kafka())) {
-            assertThat(cluster.firstOffsets(job.record().stage(EventJob.TOTALS_STAGE).topic(), 1)).containsExactly(named.get(1).offset());
+            assertThat(cluster.firstOffsets(
+                            job.record().stage(EventJob.TOTALS_STAGE).topic(), 1))
+                    .containsExactly(named.get(1).offset());
         }
     }
 
@@ -81,31 +87,37 @@ class CheckpointIT {
 
             Eventually.holds(() -> {
                 job.send(300);
-                assertThat(worker.tasks(EventJob.TOTALS_STAGE)).allMatch(task -> task.state() == TaskReport.State.WAITING);
+                assertThat(worker.tasks(EventJob.TOTALS_STAGE))
+                        .allMatch(task -> task.state() == TaskReport.State.WAITING);
             });
             assertThat(job.counted()).isGreaterThan(before);
             assertThat(worker.report().checkpointFailure()).contains("checkpoint");
             Eventually.holds(() -> {
                 job.send(300);
-                assertThat(worker.tasks("events")).as("sources, behind a full shuffle").allMatch(task -> task.state() == TaskReport.State.WAITING);
+                assertThat(worker.tasks("events"))
+                        .as("sources, behind a full shuffle")
+                        .allMatch(task -> task.state() == TaskReport.State.WAITING);
             });
             assertThat(job.counted()).isLessThan(job.sent());
 
             Files.delete(job.checkpoints());
             Files.move(away, job.checkpoints());
             job.awaitExactResults();
-            Eventually.holds(() -> assertThat(worker.report().checkpointFailure()).isNull());
+            Eventually.holds(
+                    () -> assertThat(worker.report().checkpointFailure()).isNull());
         }
     }
 
     /** Those of the totals' first task, in a job that has been stopped. */
     private List<CheckpointRef> named() {
-        Position position = job.record().parked().positions().get(EventJob.TOTALS_STAGE).get(0);
+        Position position =
+                job.record().parked().positions().get(EventJob.TOTALS_STAGE).get(0);
         return CommitMetadata.of(position, EventJob.TOTALS_STAGE, 0).checkpoints();
     }
 
     private Path taskFolder() {
-        return job.checkpoints().resolve(Path.of(EventJob.NAMESPACE, job.name(), job.record().uid(), "1", EventJob.TOTALS_STAGE, "0"));
+        return job.checkpoints()
+                .resolve(Path.of(EventJob.NAMESPACE, job.name(), job.record().uid(), "1", EventJob.TOTALS_STAGE, "0"));
     }
 
     private void damage(CheckpointRef ref) throws IOException {

@@ -1,23 +1,25 @@
 package dev.millrace.worker;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.embedded.EmbeddedKafka;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.Feed;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.crd.protocol.TaskReport;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.millrace.worker.rig.ThreadWorker;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class ContinuousIT {
     @AutoClose
     private EventJob job;
@@ -45,7 +47,9 @@ class ContinuousIT {
     }
 
     private static void awaitRunningTotals(ThreadWorker worker, int tasks) {
-        Eventually.holds(() -> assertThat(worker.tasks(EventJob.TOTALS_STAGE)).hasSize(tasks).allMatch(task -> task.state() == TaskReport.State.RUNNING && task.offset() > 0));
+        Eventually.holds(() -> assertThat(worker.tasks(EventJob.TOTALS_STAGE))
+                .hasSize(tasks)
+                .allMatch(task -> task.state() == TaskReport.State.RUNNING && task.offset() > 0));
     }
 
     @Test
@@ -69,7 +73,8 @@ class ContinuousIT {
             job.send(300);
 
             Eventually.holds(job::assertExactTotals);
-            Eventually.holds(() -> assertThat(worker.report().stages().get(0).liveSlots()).isEqualTo(4));
+            Eventually.holds(() ->
+                    assertThat(worker.report().stages().get(0).liveSlots()).isEqualTo(4));
         }
     }
 
@@ -81,7 +86,8 @@ class ContinuousIT {
         }
         job.send(30);
         try (var worker = new ThreadWorker(job)) {
-            Eventually.holds(() -> assertThat(job.copies()).isEqualTo(LongStream.range(30, 60).boxed().toList()));
+            Eventually.holds(() -> assertThat(job.copies())
+                    .isEqualTo(LongStream.range(30, 60).boxed().toList()));
         }
     }
 
@@ -100,9 +106,12 @@ class ContinuousIT {
         try (var worker = new ThreadWorker(job)) {
             Eventually.holds(() -> {
                 job.topics().produce(job.name(), 0, List.of("{\"id\":2,\"k\":\"a\",\"ts\":\"2026-01-01T00:00:05Z\"}"));
-                assertThat(job.topics().values(job.name() + "-windows")).containsExactly("{\"k\":\"a\",\"first_id\":1,\"n\":1}");
+                assertThat(job.topics().values(job.name() + "-windows"))
+                        .containsExactly("{\"k\":\"a\",\"first_id\":1,\"n\":1}");
             });
-            Eventually.holds(() -> assertThat(worker.tasks("windows.window-1")).hasSize(2).allMatch(task -> task.time() != null && task.time().idle()));
+            Eventually.holds(() -> assertThat(worker.tasks("windows.window-1"))
+                    .hasSize(2)
+                    .allMatch(task -> task.time() != null && task.time().idle()));
         }
     }
 
@@ -114,7 +123,8 @@ class ContinuousIT {
             assertThat(worker.report().problem().message()).contains(job.name() + "-later", "sink copies");
 
             job.topics().create(job.name() + "-later", 1);
-            Eventually.holds(() -> assertThat(job.topics().values(job.name() + "-later")).hasSize(10));
+            Eventually.holds(
+                    () -> assertThat(job.topics().values(job.name() + "-later")).hasSize(10));
         }
     }
 

@@ -1,30 +1,32 @@
 package dev.millrace.worker;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import dev.millrace.engine.checkpoint.CheckpointRef;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.connectors.kafka.Cluster;
-import java.util.stream.Collectors;
+import dev.millrace.connectors.kafka.KafkaCluster;
+import dev.millrace.engine.checkpoint.CheckpointRef;
+import dev.millrace.engine.storage.FolderStore;
+import dev.millrace.testkit.LocalS3;
 import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.Feed;
-import dev.millrace.engine.storage.FolderStore;
-import java.io.IOException;
-import dev.millrace.worker.record.JobFolder;
-import dev.millrace.worker.record.JobId;
-import dev.millrace.connectors.kafka.KafkaCluster;
-import dev.millrace.testkit.LocalS3;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.millrace.worker.rig.ProcessWorker;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Workers in processes of their own are killed and frozen under load, with their checkpoints in S3. */
 class CrashIT {
     private static final String BUCKET = "checkpoints";
@@ -44,7 +46,9 @@ class CrashIT {
     void createJob(@TempDir Path folder) {
         job = new EventJob(folder)
                 .with("/checkpoint/location", "s3://" + BUCKET + "/prod")
-                .with("/checkpoint/s3", Map.of("endpoint", s3.endpoint().toString(), "region", "us-east-1", "pathStyle", true));
+                .with(
+                        "/checkpoint/s3",
+                        Map.of("endpoint", s3.endpoint().toString(), "region", "us-east-1", "pathStyle", true));
     }
 
     @ParameterizedTest(name = "async: {0}")
@@ -68,7 +72,8 @@ class CrashIT {
 
     @Test
     void aFrozenWorkerThatWakesAfterItsReplacementCommitsNothingAndExits() throws IOException {
-        try (var zombie = start(0, 1); var feed = new Feed(job)) {
+        try (var zombie = start(0, 1);
+                var feed = new Feed(job)) {
             awaitProgress();
             awaitNewCheckpoint();
             zombie.freeze();
@@ -91,7 +96,8 @@ class CrashIT {
 
     @Test
     void aFrozenWorkersPartitionsMoveToAnotherAndItRejoinsWhenItWakes() throws IOException {
-        try (var first = start(0, 2); var second = start(1, 2)) {
+        try (var first = start(0, 2);
+                var second = start(1, 2)) {
             try (var feed = new Feed(job)) {
                 awaitMembers(2);
                 awaitProgress();
@@ -117,7 +123,8 @@ class CrashIT {
 
     private void awaitNewCheckpoint() {
         Set<String> before = namedCheckpoints();
-        Eventually.holds(() -> assertThat(before.containsAll(namedCheckpoints())).isFalse());
+        Eventually.holds(
+                () -> assertThat(before.containsAll(namedCheckpoints())).isFalse());
     }
 
     private Set<String> namedCheckpoints() {
@@ -132,12 +139,14 @@ class CrashIT {
 
     private void awaitMembers(int members) {
         try (var cluster = new KafkaCluster(job.definition().kafka())) {
-            Eventually.holds(() -> assertThat(cluster.describeGroup(totalsGroup())).isEqualTo(new Cluster.Group(true, members, 2)));
+            Eventually.holds(() ->
+                    assertThat(cluster.describeGroup(totalsGroup())).isEqualTo(new Cluster.Group(true, members, 2)));
         }
     }
 
     private String totalsGroup() {
-        var folder = new JobFolder(new FolderStore(s3.folderOf(BUCKET).resolve("prod")), new JobId(EventJob.NAMESPACE, job.name(), null));
+        var folder = new JobFolder(
+                new FolderStore(s3.folderOf(BUCKET).resolve("prod")), new JobId(EventJob.NAMESPACE, job.name(), null));
         Eventually.holds(() -> assertThat(folder.read()).isPresent());
         return folder.read().orElseThrow().stage(EventJob.TOTALS_STAGE).group();
     }

@@ -1,19 +1,21 @@
 package dev.millrace.worker;
 
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import dev.millrace.worker.rig.EventJob;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.ThreadWorker;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Faults that stop a job, with nothing lost or repeated. */
 class PauseIT {
     @AutoClose
@@ -31,7 +33,9 @@ class PauseIT {
             Problem problem = ThreadWorker.runToFailure(job);
 
             assertThat(problem.reason()).isEqualTo(Reason.TooManyBadRecords);
-            assertThat(problem.message()).contains("topic " + job.name() + ", partition 1, offset 2").doesNotContain("secret");
+            assertThat(problem.message())
+                    .contains("topic " + job.name() + ", partition 1, offset 2")
+                    .doesNotContain("secret");
             assertThat(job.copies()).containsExactly(0L, 1L);
             assertThat(job.counted()).isEqualTo(2);
         }
@@ -59,7 +63,11 @@ class PauseIT {
             job.awaitExactResults();
         }
         job.send(30);
-        job.topics().admin().deleteRecords(Map.of(new TopicPartition(job.name(), 2), RecordsToDelete.beforeOffset(15))).all().get();
+        job.topics()
+                .admin()
+                .deleteRecords(Map.of(new TopicPartition(job.name(), 2), RecordsToDelete.beforeOffset(15)))
+                .all()
+                .get();
 
         Problem problem = ThreadWorker.runToFailure(job);
 
@@ -88,7 +96,11 @@ class PauseIT {
         try (var worker = new ThreadWorker(job, 0, 2)) {
             job.awaitExactResults();
         }
-        job.topics().admin().deleteConsumerGroups(List.of(job.record().stage("events").group())).all().get();
+        job.topics()
+                .admin()
+                .deleteConsumerGroups(List.of(job.record().stage("events").group()))
+                .all()
+                .get();
 
         assertThat(ThreadWorker.runToFailure(job).reason()).isEqualTo(Reason.ProgressLost);
         job.assertExactResults();

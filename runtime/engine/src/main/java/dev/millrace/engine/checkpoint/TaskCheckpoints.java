@@ -34,22 +34,22 @@ public final class TaskCheckpoints {
 
     private final ObjectStore store;
     private final String prefix;
-    private final Path local;
+    private final LocalFiles local;
     private final long epoch;
     private final Map<CheckpointRef, Manifest> manifests = new HashMap<>();
     private Map<String, Manifest.Entry> shared = Map.of();
 
     /** @param prefix ends in {@code /} */
-    public TaskCheckpoints(ObjectStore store, String prefix, Path local, long epoch) {
+    public TaskCheckpoints(ObjectStore store, String prefix, LocalFiles local) {
         this.store = store;
         this.prefix = prefix;
         this.local = local;
-        this.epoch = epoch;
+        this.epoch = local.epoch();
     }
 
     /** Where the snapshot for {@link #upload} is to be written. */
     public Path snapshotFolder(long sequence) throws IOException {
-        return Files.createDirectories(local).resolve(CheckpointRef.name(epoch, sequence));
+        return local.copy(CheckpointRef.name(epoch, sequence));
     }
 
     /** Uploads the files that the previous checkpoint lacks, then the manifest. It may be repeated after a failure. */
@@ -74,18 +74,18 @@ public final class TaskCheckpoints {
     }
 
     /**
-     * Fills a new folder with the newest checkpoint that is whole.
+     * Fills the live folder with the newest checkpoint that is whole.
      *
      * @param named newest first, and not empty
      * @return the named checkpoints from the restored one on
      * @throws UnreadableException if none is whole
      */
-    public List<CheckpointRef> restore(List<CheckpointRef> named, Path into) throws IOException {
+    public List<CheckpointRef> restore(List<CheckpointRef> named) throws IOException {
         List<String> faults = new ArrayList<>();
         for (int i = 0; i < named.size(); i++) {
             CheckpointRef ref = named.get(i);
             try {
-                restore(ref, into);
+                restore(ref);
                 return List.copyOf(named.subList(i, named.size()));
             } catch (UnreadableException e) {
                 LOG.warn("Checkpoint {}{} cannot be restored: {}", prefix, ref.name(), e.getMessage());
@@ -96,14 +96,14 @@ public final class TaskCheckpoints {
                 "no checkpoint under " + prefix + " is whole (" + String.join("; ", faults) + ")");
     }
 
-    private void restore(CheckpointRef ref, Path into) throws IOException {
+    private void restore(CheckpointRef ref) throws IOException {
         Manifest manifest = manifest(ref);
-        Path copy = Files.createDirectories(local.resolve(ref.name()));
+        Path copy = local.inherit(ref.name());
         for (Manifest.Entry entry : manifest.files()) {
             fetch(entry, copy.resolve(entry.name()));
         }
-        Folders.delete(into);
-        Files.createDirectories(into);
+        Folders.delete(local.live());
+        Path into = Files.createDirectories(local.live());
         for (Manifest.Entry entry : manifest.files()) {
             if (entry.isShared()) {
                 Files.createLink(into.resolve(entry.name()), copy.resolve(entry.name()));
@@ -145,12 +145,7 @@ public final class TaskCheckpoints {
      * @param named as last committed, newest first, and not empty
      */
     public void sweep(List<CheckpointRef> named) throws IOException {
-        for (Path copy : Folders.entries(local)) {
-            String name = copy.getFileName().toString();
-            if (mayDelete(name + "/" + MANIFEST) && !name.equals(named.get(0).name())) {
-                Folders.delete(copy);
-            }
-        }
+        local.dropCopiesBefore(named.get(0));
         manifests.keySet().retainAll(named);
         Set<String> referenced = new HashSet<>();
         for (CheckpointRef ref : named) {

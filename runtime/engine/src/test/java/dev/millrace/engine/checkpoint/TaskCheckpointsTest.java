@@ -1,21 +1,23 @@
 package dev.millrace.engine.checkpoint;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import dev.millrace.engine.storage.FolderStore;
-import java.io.IOException;
-import java.util.List;
-import dev.millrace.engine.storage.ObjectStore;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.millrace.engine.binary.UnreadableException;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.engine.binary.UnreadableException;
+import dev.millrace.engine.storage.FolderStore;
+import dev.millrace.engine.storage.ObjectStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class TaskCheckpointsTest {
     private static final String PREFIX = "task/";
 
@@ -31,38 +33,39 @@ class TaskCheckpointsTest {
 
     @Test
     void aTableFileIsUploadedOnceAndKeptWhileACheckpointRefersToIt() throws IOException {
-        TaskCheckpoints owner = owner(1);
+        Owner owner = owner(1);
         upload(owner, 1, "1.sst", "2.sst", "CURRENT");
         CheckpointRef second = upload(owner, 2, "2.sst", "3.sst", "CURRENT");
 
-        owner.sweep(List.of(second));
+        owner.checkpoints().sweep(List.of(second));
 
-        assertThat(store.list(PREFIX)).containsExactly("task/1-1/2.sst", "task/1-2/3.sst", "task/1-2/CURRENT", "task/1-2/manifest.json");
+        assertThat(store.list(PREFIX))
+                .containsExactly("task/1-1/2.sst", "task/1-2/3.sst", "task/1-2/CURRENT", "task/1-2/manifest.json");
         assertThat(restore(owner(2), second)).containsExactly("2.sst", "3.sst", "CURRENT");
     }
 
     @Test
     void aNewOwnerBuildsOnWhatItRestoredAndSweepsItsPredecessorsOrphans() throws IOException {
-        TaskCheckpoints first = owner(1);
+        Owner first = owner(1);
         CheckpointRef named = upload(first, 1, "1.sst");
         upload(first, 2, "1.sst", "2.sst");
-        TaskCheckpoints second = owner(2);
+        Owner second = owner(2);
         restore(second, named);
 
-        second.sweep(List.of(upload(second, 1, "1.sst", "2.sst")));
+        second.checkpoints().sweep(List.of(upload(second, 1, "1.sst", "2.sst")));
 
         assertThat(store.list(PREFIX)).containsExactly("task/1-1/1.sst", "task/2-1/2.sst", "task/2-1/manifest.json");
     }
 
     @Test
     void aReplacedOwnerDeletesNothingOfItsSuccessors() throws IOException {
-        TaskCheckpoints zombie = owner(1);
+        Owner zombie = owner(1);
         CheckpointRef old = upload(zombie, 1, "1.sst");
-        TaskCheckpoints successor = owner(2);
+        Owner successor = owner(2);
         restore(successor, old);
         CheckpointRef current = upload(successor, 1, "1.sst", "2.sst");
 
-        zombie.sweep(List.of(old));
+        zombie.checkpoints().sweep(List.of(old));
 
         assertThat(restore(owner(3), current)).containsExactly("1.sst", "2.sst");
     }
@@ -72,49 +75,88 @@ class TaskCheckpointsTest {
         CheckpointRef ref = upload(owner(1), 1, "1.sst");
         store.delete(List.of("task/1-1/1.sst"));
 
-        assertThat(restore(new TaskCheckpoints(store, PREFIX, folder.resolve("local-1"), 2), ref)).containsExactly("1.sst");
+        assertThat(restore(owner(2, "disk-1"), ref)).containsExactly("1.sst");
+    }
+
+    @Test
+    void anEarlierOwnerThatIsStillAtWorkOnTheSameDiskLeavesItsSuccessorsFilesAlone() throws IOException {
+        CheckpointRef ref = upload(owner(1), 1, "1.sst");
+        Owner slow = owner(2, "shared");
+        Owner current = owner(3, "shared");
+        restore(current, ref);
+        current.files().dropEarlierEpochs();
+
+        restore(slow, ref);
+        slow.files().dropEarlierEpochs();
+        slow.checkpoints().sweep(List.of(ref));
+        slow.files().release(false);
+
+        assertThat(current.files().live().resolve("1.sst")).hasContent("1.sst");
+        assertThat(Folders.entries(folder.resolve("shared"))).hasSize(1);
+    }
+
+    @Test
+    void aSweepSparesTheSnapshotThatWaitsForItsUpload() throws IOException {
+        Owner owner = owner(1);
+        upload(owner, 1, "1.sst");
+        CheckpointRef named = upload(owner, 2, "1.sst");
+        Path waiting = Files.createDirectory(owner.checkpoints().snapshotFolder(3));
+
+        owner.checkpoints().sweep(List.of(named));
+
+        assertThat(Folders.entries(waiting.getParent())).containsExactly(waiting.resolveSibling("1-2"), waiting);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"2.sst", "manifest.json"})
     void aDamagedCheckpointGivesWayToTheOneBefore(String file) throws IOException {
-        TaskCheckpoints owner = owner(1);
+        Owner owner = owner(1);
         CheckpointRef older = upload(owner, 1, "1.sst");
         CheckpointRef newer = upload(owner, 2, "1.sst", "2.sst");
         store.write("task/1-2/" + file, "9.sst".getBytes(UTF_8));
 
-        assertThat(owner(2).restore(List.of(newer, older), folder.resolve("live"))).containsExactly(older);
-        assertThat(Folders.entries(folder.resolve("live"))).containsExactly(folder.resolve("live/1.sst"));
-        assertThatThrownBy(() -> restore(owner(3), newer)).isInstanceOf(UnreadableException.class).hasMessageContaining("fails its checksum");
+        Owner next = owner(2);
+        assertThat(next.checkpoints().restore(List.of(newer, older))).containsExactly(older);
+        assertThat(Folders.entries(next.files().live())).containsExactly(next.files().live().resolve("1.sst"));
+        assertThatThrownBy(() -> restore(owner(3), newer))
+                .isInstanceOf(UnreadableException.class)
+                .hasMessageContaining("fails its checksum");
     }
 
     @Test
     void manifestVersion1() {
-        String stored = "{\"version\":1,\"offset\":40,\"files\":[{\"name\":\"1.sst\",\"checkpoint\":\"3-9\",\"size\":5,\"crc32c\":123}]}";
+        String stored =
+                "{\"version\":1,\"offset\":40,\"files\":[{\"name\":\"1.sst\",\"checkpoint\":\"3-9\",\"size\":5,\"crc32c\":123}]}";
         var manifest = new Manifest(40, List.of(new Manifest.Entry("1.sst", "3-9", 5, 123)));
 
         assertThat(Manifest.FORMAT.read(stored)).isEqualTo(manifest);
         assertThat(Manifest.FORMAT.write(manifest)).isEqualTo(stored);
     }
 
-    private TaskCheckpoints owner(long epoch) {
-        return new TaskCheckpoints(store, PREFIX, folder.resolve("local-" + epoch), epoch);
+    private record Owner(TaskCheckpoints checkpoints, LocalFiles files) {}
+
+    private Owner owner(long epoch) {
+        return owner(epoch, "disk-" + epoch);
+    }
+
+    private Owner owner(long epoch, String disk) {
+        var files = new LocalFiles(folder.resolve(disk), epoch);
+        return new Owner(new TaskCheckpoints(store, PREFIX, files), files);
     }
 
     /** Each file holds its own name. */
-    private static CheckpointRef upload(TaskCheckpoints owner, long sequence, String... files) throws IOException {
-        Path snapshot = Files.createDirectory(owner.snapshotFolder(sequence));
+    private static CheckpointRef upload(Owner owner, long sequence, String... files) throws IOException {
+        Path snapshot = Files.createDirectory(owner.checkpoints().snapshotFolder(sequence));
         for (String file : files) {
             Files.writeString(snapshot.resolve(file), file);
         }
-        return owner.upload(sequence, sequence * 10, 0);
+        return owner.checkpoints().upload(sequence, sequence * 10, 0);
     }
 
-    private List<String> restore(TaskCheckpoints owner, CheckpointRef ref) throws IOException {
-        Path live = folder.resolve("live");
-        owner.restore(List.of(ref), live);
+    private List<String> restore(Owner owner, CheckpointRef ref) throws IOException {
+        owner.checkpoints().restore(List.of(ref));
         List<String> contents = new ArrayList<>();
-        for (Path file : Folders.entries(live)) {
+        for (Path file : Folders.entries(owner.files().live())) {
             contents.add(Files.readString(file));
         }
         return contents;

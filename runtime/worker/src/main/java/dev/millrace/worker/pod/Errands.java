@@ -57,6 +57,13 @@ final class Errands {
 
     private ErrandResult prepare() {
         try (OpenJob open = OpenJob.open(PodFiles.id(document), job, secretDir)) {
+            if (document.started() && open.folder().read().isEmpty()) {
+                throw new JobException(
+                        Reason.PlanChanged,
+                        "the job has started, but its record is not under "
+                                + job.checkpoint().location()
+                                + ", and a fresh start would repeat its output. Point spec.checkpoint back at the store that has it");
+            }
             return new ErrandResult(
                     null, open.prepare(false).stages(), open.plan().warnings());
         }

@@ -1,5 +1,6 @@
 package dev.millrace.worker.slot;
 
+import dev.millrace.engine.checkpoint.LocalFiles;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
@@ -28,17 +29,13 @@ import org.slf4j.LoggerFactory;
  * it is closed. Called by the slot's thread.
  */
 final class Restore {
-    static final String CHECKPOINTS = "checkpoints";
-
     private static final Logger LOG = LoggerFactory.getLogger(Restore.class);
-    private static final String LIVE = "live-";
 
     private final SlotContext slot;
     private final StatefulStage stage;
     private final TaskContext context;
     private final TaskCheckpoints checkpoints;
-    private final Path folder;
-    private final Path live;
+    private final LocalFiles files;
     private final Backoff backoff = new Backoff();
     private @Nullable CompletableFuture<Loaded> loading;
     private @Nullable Problem problem;
@@ -46,13 +43,12 @@ final class Restore {
     /** @param checkpoints the loaded one and those before it; empty for a task that starts from nothing */
     record Loaded(StatefulTask task, List<CheckpointRef> checkpoints) {}
 
-    Restore(SlotContext slot, StatefulStage stage, TaskContext context, TaskCheckpoints checkpoints, Path folder) {
+    Restore(SlotContext slot, StatefulStage stage, TaskContext context, TaskCheckpoints checkpoints, LocalFiles files) {
         this.slot = slot;
         this.stage = stage;
         this.context = context;
         this.checkpoints = checkpoints;
-        this.folder = folder;
-        this.live = folder.resolve(LIVE + context.epoch());
+        this.files = files;
     }
 
     /**
@@ -86,13 +82,8 @@ final class Restore {
 
     private Loaded load(List<CheckpointRef> named) {
         try {
-            for (Path leftOver : Folders.entries(folder)) {
-                if (leftOver.getFileName().toString().startsWith(LIVE)) {
-                    Folders.delete(leftOver);
-                }
-            }
-            Files.createDirectories(folder);
-            List<CheckpointRef> whole = named.isEmpty() ? named : checkpoints.restore(named, live);
+            List<CheckpointRef> whole = named.isEmpty() ? named : checkpoints.restore(named);
+            files.dropEarlierEpochs();
             if (!whole.isEmpty()) {
                 LOG.info(
                         "Restoring {}-{} from checkpoint {}",
@@ -100,7 +91,7 @@ final class Restore {
                         context.partition(),
                         whole.get(0).name());
             }
-            return new Loaded(Tasks.stateful(stage, context, slot.runtime().stores(), live), whole);
+            return new Loaded(Tasks.stateful(stage, context, slot.runtime().stores(), files.live()), whole);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (UnreadableException e) {
@@ -117,17 +108,18 @@ final class Restore {
         return problem;
     }
 
-    /** A task that is still loading is closed when it arrives, and leaves the shared files to whoever owns them by then. */
-    @SuppressWarnings("FutureReturnValueIgnored") // A load that fails has nothing to close.
-    void close(boolean keepFiles) {
+    /** A task that is still loading is closed when it arrives. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The action handles its own failure.
+    void close(boolean keepCopies) {
         if (loading != null) {
-            Path doomed = keepFiles || !loading.isDone() ? live : folder;
-            loading.thenAccept(loaded -> {
-                loaded.task().close();
+            loading.whenComplete((loaded, failure) -> {
+                if (loaded != null) {
+                    loaded.task().close();
+                }
                 try {
-                    Folders.delete(doomed);
+                    files.release(keepCopies);
                 } catch (IOException e) {
-                    LOG.warn("Cannot delete {}: {}", doomed, e.toString());
+                    LOG.warn("Cannot delete the local state of {}-{}: {}", stage.name(), context.partition(), e.toString());
                 }
             });
         }

@@ -1,5 +1,7 @@
 package dev.millrace.worker.slot;
 
+import dev.millrace.engine.checkpoint.LocalFiles;
+import org.apache.kafka.common.utils.Time;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
@@ -43,16 +45,12 @@ final class StatefulPartition extends OwnedPartition {
             long stopOffset) {
         super(slot, partition, offset, committed, stopOffset);
         JobRuntime runtime = slot.runtime();
-        Path folder = runtime.stateDir().resolve(stage.name()).resolve(Integer.toString(partition));
-        var checkpoints = new TaskCheckpoints(
-                runtime.folder().store(),
-                runtime.folder().checkpoints(runtime.record(), stage.name(), partition),
-                folder.resolve(Restore.CHECKPOINTS),
-                epoch);
+        var files = new LocalFiles(runtime.stateDir().resolve(stage.name()).resolve(Integer.toString(partition)), epoch);
+        var checkpoints = new TaskCheckpoints(runtime.folder().store(), runtime.folder().checkpoints(runtime.record(), stage.name(), partition), files);
         this.timed = stage.operator().window() != null;
         this.checkpointer = new Checkpointer(slot, partition, checkpoints);
         this.restore = new Restore(
-                slot, stage, slot.task(partition, epoch, slot.signals()::partitions, memory), checkpoints, folder);
+                slot, stage, slot.task(partition, epoch, slot.signals()::partitions, memory), checkpoints, files);
         slot.batch().hurry(slot.now());
     }
 

@@ -1,43 +1,45 @@
 package dev.millrace.worker.pod;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
 import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.protocol.JobDocument;
+import dev.millrace.crd.protocol.Orders;
+import dev.millrace.crd.protocol.PodContract;
+import dev.millrace.crd.protocol.ProtocolJson;
+import dev.millrace.crd.protocol.StageReport;
+import dev.millrace.crd.protocol.StageShape;
+import dev.millrace.crd.protocol.WorkerReport;
+import dev.millrace.engine.storage.FolderStore;
+import dev.millrace.worker.StopSignal;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
-import java.nio.file.Files;
-import dev.millrace.engine.storage.FolderStore;
-import org.apache.kafka.clients.admin.GroupListing;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import dev.millrace.crd.protocol.JobDocument;
-import java.util.List;
-import java.util.concurrent.FutureTask;
-import dev.millrace.crd.protocol.Orders;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.millrace.crd.protocol.PodContract;
-import dev.millrace.crd.job.Problem;
-import dev.millrace.crd.protocol.ProtocolJson;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.crd.protocol.StageReport;
-import dev.millrace.crd.protocol.StageShape;
 import java.nio.file.StandardCopyOption;
-import dev.millrace.worker.StopSignal;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
+import java.util.List;
 import java.util.UUID;
-import dev.millrace.crd.protocol.WorkerReport;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The worker image's side of its contract with the operator, on plain files. */
 class PodIT {
     private final String uid = UUID.randomUUID().toString();
@@ -56,9 +58,18 @@ class PodIT {
     @Test
     void aJobIsPreparedRunByItsOrdersSealedAndCleanedUp() throws Exception {
         List<StageShape> stages = errand(Errand.PREPARE).stages();
-        assertThat(stages).containsExactly(new StageShape("events", true, 3), new StageShape(EventJob.TOTALS_STAGE, false, 2), new StageShape("windows.window-1", false, 2));
+        assertThat(stages)
+                .containsExactly(
+                        new StageShape("events", true, 3),
+                        new StageShape(EventJob.TOTALS_STAGE, false, 2),
+                        new StageShape("windows.window-1", false, 2));
 
-        var files = new PodFiles(Files.writeString(folder.resolve("job.json"), ProtocolJson.write(document())), Files.createFile(folder.resolve("orders")), folder, job.newFolder(), folder.resolve("termination"));
+        var files = new PodFiles(
+                Files.writeString(folder.resolve("job.json"), ProtocolJson.write(document())),
+                Files.createFile(folder.resolve("orders")),
+                folder,
+                job.newFolder(),
+                folder.resolve("termination"));
         var stop = new StopSignal();
         var worker = new PodWorker(files, 0, stop);
         var running = new FutureTask<>(() -> {
@@ -66,13 +77,20 @@ class PodIT {
             return null;
         });
         new Thread(running).start();
-        try (var server = new StatusServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), worker::report)) {
+        try (var server =
+                new StatusServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), worker::report)) {
             for (int slots : List.of(2, 1, 2)) {
                 var orders = new Orders(stages.stream().collect(Collectors.toMap(StageShape::name, stage -> slots)));
-                Files.move(Files.writeString(folder.resolve("next"), ProtocolJson.write(orders)), files.orders(), StandardCopyOption.ATOMIC_MOVE);
+                Files.move(
+                        Files.writeString(folder.resolve("next"), ProtocolJson.write(orders)),
+                        files.orders(),
+                        StandardCopyOption.ATOMIC_MOVE);
                 job.send(300);
-                Eventually.holds(() -> assertThat(ProtocolJson.read(get(server, PodContract.STATUS_PATH).body(), WorkerReport.class).stages())
-                        .extracting(StageReport::liveSlots).containsExactly(slots, slots, slots));
+                Eventually.holds(() -> assertThat(ProtocolJson.read(
+                                        get(server, PodContract.STATUS_PATH).body(), WorkerReport.class)
+                                .stages())
+                        .extracting(StageReport::liveSlots)
+                        .containsExactly(slots, slots, slots));
             }
             job.awaitExactResults();
             assertThat(get(server, PodContract.HEALTH_PATH).statusCode()).isEqualTo(200);
@@ -86,7 +104,8 @@ class PodIT {
         assertThat(internalNames()).hasSize(5);
         assertThat(errand(Errand.CLEANUP).problem()).isNull();
         Eventually.holds(() -> assertThat(internalNames()).isEmpty());
-        assertThat(new FolderStore(job.checkpoints()).list(EventJob.NAMESPACE + "/")).isEmpty();
+        assertThat(new FolderStore(job.checkpoints()).list(EventJob.NAMESPACE + "/"))
+                .isEmpty();
         job.assertExactResults();
     }
 
@@ -98,7 +117,8 @@ class PodIT {
             /kafka/properties/linger.ms | hunter2                    | InvalidSpec   | linger.ms
             /kafka/properties/lingr.ms  | 5                          | InvalidSpec   | lingr.ms
             """)
-    void aFaultyJobGetsAReasonAndCreatesNothing(String field, String value, Reason reason, String named) throws Exception {
+    void aFaultyJobGetsAReasonAndCreatesNothing(String field, String value, Reason reason, String named)
+            throws Exception {
         job.with(field, value);
 
         Problem problem = errand(Errand.PREPARE).problem();
@@ -108,8 +128,17 @@ class PodIT {
         assertThat(internalNames()).isEmpty();
     }
 
+    @Test
+    void aStartedJobWhoseRecordIsNotInTheStoreDoesNotStartAfresh() throws Exception {
+        var started = new JobDocument(EventJob.NAMESPACE, job.name(), uid, job.spec(), true);
+
+        assertThat(Errands.run(Errand.PREPARE, started, folder).problem().reason())
+                .isEqualTo(Reason.PlanChanged);
+        assertThat(internalNames()).isEmpty();
+    }
+
     private JobDocument document() {
-        return new JobDocument(EventJob.NAMESPACE, job.name(), uid, job.spec());
+        return new JobDocument(EventJob.NAMESPACE, job.name(), uid, job.spec(), false);
     }
 
     private ErrandResult errand(Errand errand) {
@@ -118,12 +147,16 @@ class PodIT {
 
     private List<String> internalNames() throws Exception {
         Admin admin = job.topics().admin();
-        return Stream.concat(admin.listTopics().names().get().stream(), admin.listGroups().all().get().stream().map(GroupListing::groupId))
-                .filter(name -> name.startsWith("millrace.test." + job.name() + ".")).toList();
+        return Stream.concat(
+                        admin.listTopics().names().get().stream(),
+                        admin.listGroups().all().get().stream().map(GroupListing::groupId))
+                .filter(name -> name.startsWith("millrace.test." + job.name() + "."))
+                .toList();
     }
 
     private static HttpResponse<String> get(StatusServer server, String path) throws Exception {
-        var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + path)).build();
+        var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + path))
+                .build();
         return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
     }
 }

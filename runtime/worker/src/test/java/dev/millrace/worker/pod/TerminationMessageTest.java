@@ -1,17 +1,19 @@
 package dev.millrace.worker.pod;
 
-import java.util.Collections;
-import dev.millrace.crd.protocol.ErrandResult;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.millrace.crd.job.Problem;
-import dev.millrace.crd.protocol.ProtocolJson;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.crd.protocol.StageShape;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.protocol.ProtocolJson;
+import dev.millrace.crd.protocol.StageShape;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class TerminationMessageTest {
     @Test
     void aLongProblemIsCutBetweenCharacters() throws IOException {
@@ -33,11 +35,16 @@ class TerminationMessageTest {
 
     @Test
     void aJobWithMoreStagesThanFitIsRefused() throws IOException {
-        assertThat(roundTrip(new ErrandResult(null, stages(200), List.of())).problem().message()).contains("200 stages");
+        assertThat(roundTrip(new ErrandResult(null, stages(200), List.of()))
+                        .problem()
+                        .message())
+                .contains("200 stages");
     }
 
     private static List<StageShape> stages(int count) {
-        return IntStream.range(0, count).mapToObj(index -> new StageShape("sink" + index + ".aggregate-1", false, 8)).toList();
+        return IntStream.range(0, count)
+                .mapToObj(index -> new StageShape("sink" + index + ".aggregate-1", false, 8))
+                .toList();
     }
 
     private static ErrandResult roundTrip(ErrandResult result) throws IOException {

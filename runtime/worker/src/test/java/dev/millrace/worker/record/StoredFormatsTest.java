@@ -1,18 +1,20 @@
 package dev.millrace.worker.record;
 
-import dev.millrace.engine.checkpoint.CheckpointRef;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.millrace.crd.job.JobException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.millrace.connectors.kafka.Position;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.engine.task.TaskFacts;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.connectors.kafka.Position;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.engine.checkpoint.CheckpointRef;
+import dev.millrace.engine.task.TaskFacts;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** The texts here are what releases have stored. They never change: a new version gets a text of its own. */
 class StoredFormatsTest {
     private static final String METADATA_1 = """
@@ -26,7 +28,8 @@ class StoredFormatsTest {
 
     @Test
     void commitMetadataVersion1() {
-        var metadata = new CommitMetadata(3, new TaskFacts(1000, true, 2, 4, 5, 6, 7), List.of(new CheckpointRef(3, 9, 40, 1700, 123)));
+        var metadata = new CommitMetadata(
+                3, new TaskFacts(1000, true, 2, 4, 5, 6, 7), List.of(new CheckpointRef(3, 9, 40, 1700, 123)));
 
         assertThat(CommitMetadata.of(new Position(42, METADATA_1), "t", 0)).isEqualTo(metadata);
         assertThat(metadata.at(42).metadata()).isEqualTo(METADATA_1);
@@ -34,8 +37,16 @@ class StoredFormatsTest {
 
     @Test
     void jobRecordVersion1() {
-        var record = new JobRecord("u", 1, "c", 2, Map.of("kafka.prefix", "millrace"), Map.of("orders", new JobRecord.StageTopic("t", "id", "g", 3, null)),
-                new JobRecord.Parked(1700, Map.of("orders", Map.of(0, new Position(15, "m")))), 2, new JobRecord.Pass(2, 1, Map.of("orders", List.of(new JobRecord.End(20, false)))));
+        var record = new JobRecord(
+                "u",
+                1,
+                "c",
+                2,
+                Map.of("kafka.prefix", "millrace"),
+                Map.of("orders", new JobRecord.StageTopic("t", "id", "g", 3, null)),
+                new JobRecord.Parked(1700, Map.of("orders", Map.of(0, new Position(15, "m")))),
+                2,
+                new JobRecord.Pass(2, 1, Map.of("orders", List.of(new JobRecord.End(20, false)))));
 
         assertThat(JobRecord.FORMAT.read(RECORD_1)).isEqualTo(record);
         assertThat(JobRecord.FORMAT.write(record)).isEqualTo(RECORD_1);
@@ -44,7 +55,10 @@ class StoredFormatsTest {
     @Test
     void theLargestMetadataFitsTheBrokersDefaultLimit() {
         long most = Long.MAX_VALUE;
-        var metadata = new CommitMetadata(most, new TaskFacts(Long.MIN_VALUE, false, most, most, most, most, most), Collections.nCopies(20, new CheckpointRef(most, most, most, most, most)));
+        var metadata = new CommitMetadata(
+                most,
+                new TaskFacts(Long.MIN_VALUE, false, most, most, most, most, most),
+                Collections.nCopies(20, new CheckpointRef(most, most, most, most, most)));
 
         assertThat(metadata.at(0).metadata()).hasSizeLessThan(4096);
     }
@@ -59,6 +73,8 @@ class StoredFormatsTest {
     void metadataThatThisReleaseDidNotWritePausesTheJob(String metadata, String cause) {
         assertThatThrownBy(() -> CommitMetadata.of(new Position(0, metadata), "orders", 3))
                 .hasMessageContainingAll("orders-3", cause)
-                .isInstanceOfSatisfying(JobException.class, e -> assertThat(e.problem().reason()).isEqualTo(Reason.ProgressLost));
+                .isInstanceOfSatisfying(
+                        JobException.class,
+                        e -> assertThat(e.problem().reason()).isEqualTo(Reason.ProgressLost));
     }
 }

@@ -1,30 +1,31 @@
 package dev.millrace.worker.rig;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import dev.millrace.engine.storage.FolderStore;
-import java.io.IOException;
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.spec.SpecValidator;
+import dev.millrace.engine.storage.FolderStore;
+import dev.millrace.testkit.SharedKafka;
+import dev.millrace.testkit.Topics;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.record.JobRecord;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.millrace.testkit.SharedKafka;
-import dev.millrace.crd.spec.SpecValidator;
-import dev.millrace.testkit.Topics;
-import java.util.TreeMap;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * A job whose sinks show any row that is lost, repeated or wrong: a copy of each event, a running total per key, and a total per
@@ -69,7 +70,8 @@ public final class EventJob implements AutoCloseable {
         this.topics = new Topics(bootstrapServers);
         this.input = topics.createUnique("events", lastIds.size());
         List.of("copies", "totals", "windows").forEach(sink -> topics.create(input + "-" + sink, 2));
-        this.spec = (ObjectNode) parse(SPEC.formatted(bootstrapServers, checkpoints().toUri(), input));
+        this.spec = (ObjectNode)
+                parse(SPEC.formatted(bootstrapServers, checkpoints().toUri(), input));
     }
 
     /** Sets a field of the spec, given as a JSON pointer. */
@@ -111,7 +113,9 @@ public final class EventJob implements AutoCloseable {
 
     /** The record of a job that was run locally, with its checkpoints in the folder. */
     public JobRecord record() {
-        return new JobFolder(new FolderStore(checkpoints()), new JobId(NAMESPACE, name(), null)).read().orElseThrow();
+        return new JobFolder(new FolderStore(checkpoints()), new JobId(NAMESPACE, name(), null))
+                .read()
+                .orElseThrow();
     }
 
     public void addPartition() {
@@ -125,7 +129,8 @@ public final class EventJob implements AutoCloseable {
         for (int i = 0; i < count; i++, sent++) {
             int partition = (int) (sent % lastIds.size());
             lastIds.set(partition, sent);
-            String value = "{\"id\":%d,\"k\":\"%s\",\"ts\":\"%s\"}".formatted(sent, key(sent), START.plusMillis(sent * 10));
+            String value =
+                    "{\"id\":%d,\"k\":\"%s\",\"ts\":\"%s\"}".formatted(sent, key(sent), START.plusMillis(sent * 10));
             records.add(new ProducerRecord<>(input, partition, null, value));
         }
         topics.send(records);
@@ -140,12 +145,17 @@ public final class EventJob implements AutoCloseable {
     }
 
     public List<Long> copies() {
-        return rows("copies").stream().map(row -> row.get("id").asLong()).sorted().toList();
+        return rows("copies").stream()
+                .map(row -> row.get("id").asLong())
+                .sorted()
+                .toList();
     }
 
     /** How many events the running totals have counted. */
     public long counted() {
-        return topics.latest(input + "-totals").values().stream().mapToLong(value -> parse(value).get("n").asLong()).sum();
+        return topics.latest(input + "-totals").values().stream()
+                .mapToLong(value -> parse(value).get("n").asLong())
+                .sum();
     }
 
     public void awaitExactResults() {
@@ -155,29 +165,40 @@ public final class EventJob implements AutoCloseable {
     public void assertExactResults() {
         assertExactTotals();
         assertThat(copies()).isEqualTo(LongStream.range(0, sent).boxed().toList());
-        assertThat(rows("windows").stream().map(JsonNode::toString).sorted().toList()).isEqualTo(closedWindows());
+        assertThat(rows("windows").stream().map(JsonNode::toString).sorted().toList())
+                .isEqualTo(closedWindows());
     }
 
     /** Each key's count only ever rises, so no update was repeated, and it ends where it should. */
     public void assertExactTotals() {
         Map<String, List<Long>> expected = new TreeMap<>();
-        LongStream.range(0, sent).boxed().collect(Collectors.groupingBy(EventJob::key, Collectors.summarizingLong(id -> id)))
+        LongStream.range(0, sent)
+                .boxed()
+                .collect(Collectors.groupingBy(EventJob::key, Collectors.summarizingLong(id -> id)))
                 .forEach((key, ids) -> expected.put(key, List.of(ids.getCount(), ids.getSum())));
         Map<String, List<Long>> found = new TreeMap<>();
         for (JsonNode row : rows("totals")) {
-            List<Long> before = found.put(row.get("k").asText(), List.of(row.get("n").asLong(), row.get("total").asLong()));
-            assertThat(row.get("n").asLong()).as("the count in %s", row).isGreaterThan(before == null ? 0 : before.get(0));
+            List<Long> before = found.put(
+                    row.get("k").asText(),
+                    List.of(row.get("n").asLong(), row.get("total").asLong()));
+            assertThat(row.get("n").asLong())
+                    .as("the count in %s", row)
+                    .isGreaterThan(before == null ? 0 : before.get(0));
         }
         assertThat(found).isEqualTo(expected);
     }
 
     private List<String> closedWindows() {
         long closed = Collections.min(lastIds) / EVENTS_PER_WINDOW * EVENTS_PER_WINDOW;
-        return LongStream.range(0, closed).boxed()
+        return LongStream.range(0, closed)
+                .boxed()
                 .collect(Collectors.groupingBy(id -> List.of(key(id), id / EVENTS_PER_WINDOW)))
-                .values().stream()
-                .map(ids -> "{\"k\":\"%s\",\"first_id\":%d,\"n\":%d}".formatted(key(ids.get(0)), ids.get(0), ids.size()))
-                .sorted().toList();
+                .values()
+                .stream()
+                .map(ids ->
+                        "{\"k\":\"%s\",\"first_id\":%d,\"n\":%d}".formatted(key(ids.get(0)), ids.get(0), ids.size()))
+                .sorted()
+                .toList();
     }
 
     private List<JsonNode> rows(String sink) {

@@ -11,6 +11,11 @@ public final class Eventually {
     private Eventually() {}
 
     public static void holds(ThrowingRunnable assertion) {
-        Awaitility.await().pollInSameThread().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(200)).atMost(PATIENCE).untilAsserted(assertion);
+        Awaitility.await()
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(200))
+                .atMost(PATIENCE)
+                .untilAsserted(assertion);
     }
 }

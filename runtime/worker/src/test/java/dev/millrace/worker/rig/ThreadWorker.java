@@ -1,15 +1,17 @@
 package dev.millrace.worker.rig;
 
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.crd.job.JobException;
-import java.util.List;
-import dev.millrace.worker.LocalRun;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
-import java.util.concurrent.TimeUnit;
 import dev.millrace.crd.protocol.WorkerReport;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.millrace.worker.LocalRun;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
 /** A worker in this JVM, with an empty state folder. */
 public final class ThreadWorker implements AutoCloseable {
     private final LocalRun run;
@@ -41,7 +43,9 @@ public final class ThreadWorker implements AutoCloseable {
     }
 
     public Problem awaitFailure() {
-        Throwable failure = ended.handle((done, thrown) -> thrown).orTimeout(Eventually.PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+        Throwable failure = ended.handle((done, thrown) -> thrown)
+                .orTimeout(Eventually.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .join();
         assertThat(failure).hasCauseInstanceOf(JobException.class);
         return ((JobException) failure.getCause()).problem();
     }
@@ -51,18 +55,24 @@ public final class ThreadWorker implements AutoCloseable {
     }
 
     public List<TaskReport> tasks(String stage) {
-        return report().stages().stream().filter(of -> of.shape().name().equals(stage)).flatMap(of -> of.tasks().stream()).toList();
+        return report().stages().stream()
+                .filter(of -> of.shape().name().equals(stage))
+                .flatMap(of -> of.tasks().stream())
+                .toList();
     }
 
     /** Waits for a checkpoint of each of the running totals' tasks that is taken from now on. */
     public void awaitCheckpoints(EventJob job) {
         long since = System.currentTimeMillis();
         job.send(300);
-        Eventually.holds(() -> assertThat(tasks(EventJob.TOTALS_STAGE)).hasSize(2).allSatisfy(task -> assertThat(task.checkpointAt()).isGreaterThan(since)));
+        Eventually.holds(() -> assertThat(tasks(EventJob.TOTALS_STAGE))
+                .hasSize(2)
+                .allSatisfy(task -> assertThat(task.checkpointAt()).isGreaterThan(since)));
     }
 
     public void awaitProblem(Reason reason) {
-        Eventually.holds(() -> assertThat(report().problem()).extracting(Problem::reason).isEqualTo(reason));
+        Eventually.holds(
+                () -> assertThat(report().problem()).extracting(Problem::reason).isEqualTo(reason));
     }
 
     @Override

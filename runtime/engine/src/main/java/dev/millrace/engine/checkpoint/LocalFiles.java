@@ -1,0 +1,69 @@
+package dev.millrace.engine.checkpoint;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.Set;
+/**
+ * One owner's files on the local disk: its live state, and copies of checkpoints. Each epoch has a folder of its own, and touches
+ * no later one, since an earlier owner may still be loading or uploading, in this process or in one that was frozen.
+ *
+ * @param folder the task's, which all its epochs share
+ */
+public record LocalFiles(Path folder, long epoch) {
+    private static final String COPIES = "checkpoints";
+
+    public Path live() {
+        return own().resolve("live");
+    }
+
+    private Path own() {
+        return folder.resolve(Long.toString(epoch));
+    }
+
+    /** Where the copy of a checkpoint belongs. Its parent exists. */
+    Path copy(String checkpoint) throws IOException {
+        return Files.createDirectories(own().resolve(COPIES)).resolve(checkpoint);
+    }
+
+    /** Returns the folder for a copy, with whatever files an earlier owner had of it. They have yet to be verified. */
+    Path inherit(String checkpoint) throws IOException {
+        Path copy = copy(checkpoint);
+        for (Path earlier : earlierEpochs()) {
+            Path left = earlier.resolve(COPIES).resolve(checkpoint);
+            if (Files.exists(left) && !Files.exists(copy)) {
+                Files.move(left, copy);
+            }
+        }
+        return Files.createDirectories(copy);
+    }
+
+    /** Keeps this checkpoint's copy, and a later snapshot that waits for its upload. */
+    void dropCopiesBefore(CheckpointRef newest) throws IOException {
+        Set<String> kept = Set.of(newest.name(), CheckpointRef.name(epoch, newest.sequence() + 1));
+        for (Path copy : Folders.entries(own().resolve(COPIES))) {
+            if (!kept.contains(copy.getFileName().toString())) {
+                Folders.delete(copy);
+            }
+        }
+    }
+
+    public void dropEarlierEpochs() throws IOException {
+        for (Path earlier : earlierEpochs()) {
+            Folders.delete(earlier);
+        }
+    }
+
+    /** @param keepCopies whether the next owner is likely to be on this disk */
+    public void release(boolean keepCopies) throws IOException {
+        Folders.delete(keepCopies ? live() : own());
+    }
+
+    private List<Path> earlierEpochs() throws IOException {
+        return Folders.entries(folder).stream().filter(entry -> {
+            String name = entry.getFileName().toString();
+            return name.matches("\\d{1,18}") && Long.parseLong(name) < epoch;
+        }).toList();
+    }
+}
