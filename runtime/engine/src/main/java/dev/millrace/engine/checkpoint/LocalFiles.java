@@ -1,10 +1,11 @@
 package dev.millrace.engine.checkpoint;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
+
 /**
  * One owner's files on the local disk: its live state, and copies of checkpoints. Each epoch has a folder of its own, and touches
  * no later one, since an earlier owner may still be loading or uploading, in this process or in one that was frozen.
@@ -61,9 +62,11 @@ public record LocalFiles(Path folder, long epoch) {
     }
 
     private List<Path> earlierEpochs() throws IOException {
-        return Folders.entries(folder).stream().filter(entry -> {
-            String name = entry.getFileName().toString();
-            return name.matches("\\d{1,18}") && Long.parseLong(name) < epoch;
-        }).toList();
+        return Folders.entries(folder).stream()
+                .filter(entry -> {
+                    String name = entry.getFileName().toString();
+                    return name.matches("\\d{1,18}") && Long.parseLong(name) < epoch;
+                })
+                .toList();
     }
 }

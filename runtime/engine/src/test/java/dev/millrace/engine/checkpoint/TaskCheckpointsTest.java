@@ -117,7 +117,8 @@ class TaskCheckpointsTest {
 
         Owner next = owner(2);
         assertThat(next.checkpoints().restore(List.of(newer, older))).containsExactly(older);
-        assertThat(Folders.entries(next.files().live())).containsExactly(next.files().live().resolve("1.sst"));
+        assertThat(Folders.entries(next.files().live()))
+                .containsExactly(next.files().live().resolve("1.sst"));
         assertThatThrownBy(() -> restore(owner(3), newer))
                 .isInstanceOf(UnreadableException.class)
                 .hasMessageContaining("fails its checksum");

@@ -1,12 +1,11 @@
 package dev.millrace.worker.slot;
 
-import dev.millrace.engine.checkpoint.LocalFiles;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.checkpoint.CheckpointRef;
-import dev.millrace.engine.checkpoint.Folders;
+import dev.millrace.engine.checkpoint.LocalFiles;
 import dev.millrace.engine.checkpoint.TaskCheckpoints;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.StatefulTask;
@@ -14,8 +13,6 @@ import dev.millrace.engine.task.TaskContext;
 import dev.millrace.engine.task.Tasks;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -119,7 +116,11 @@ final class Restore {
                 try {
                     files.release(keepCopies);
                 } catch (IOException e) {
-                    LOG.warn("Cannot delete the local state of {}-{}: {}", stage.name(), context.partition(), e.toString());
+                    LOG.warn(
+                            "Cannot delete the local state of {}-{}: {}",
+                            stage.name(),
+                            context.partition(),
+                            e.toString());
                 }
             });
         }

@@ -1,19 +1,17 @@
 package dev.millrace.worker.slot;
 
-import dev.millrace.engine.checkpoint.LocalFiles;
-import org.apache.kafka.common.utils.Time;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.checkpoint.CheckpointRef;
+import dev.millrace.engine.checkpoint.LocalFiles;
 import dev.millrace.engine.checkpoint.TaskCheckpoints;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.StatefulTask;
 import dev.millrace.engine.task.TaskFacts;
 import dev.millrace.worker.record.CommitMetadata;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +43,12 @@ final class StatefulPartition extends OwnedPartition {
             long stopOffset) {
         super(slot, partition, offset, committed, stopOffset);
         JobRuntime runtime = slot.runtime();
-        var files = new LocalFiles(runtime.stateDir().resolve(stage.name()).resolve(Integer.toString(partition)), epoch);
-        var checkpoints = new TaskCheckpoints(runtime.folder().store(), runtime.folder().checkpoints(runtime.record(), stage.name(), partition), files);
+        var files =
+                new LocalFiles(runtime.stateDir().resolve(stage.name()).resolve(Integer.toString(partition)), epoch);
+        var checkpoints = new TaskCheckpoints(
+                runtime.folder().store(),
+                runtime.folder().checkpoints(runtime.record(), stage.name(), partition),
+                files);
         this.timed = stage.operator().window() != null;
         this.checkpointer = new Checkpointer(slot, partition, checkpoints);
         this.restore = new Restore(
