@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -151,6 +152,10 @@ public record Ledger(
 
         public boolean is(Reason other) {
             return reason.equals(other.name());
+        }
+
+        public boolean pauses() {
+            return Arrays.stream(Reason.values()).filter(this::is).anyMatch(Reason::pauses);
         }
     }
 

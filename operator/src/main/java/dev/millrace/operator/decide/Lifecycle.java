@@ -17,8 +17,9 @@ import dev.millrace.operator.model.Revision;
 import dev.millrace.operator.observe.Observation;
 import dev.millrace.operator.observe.WorkerPod;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of a job that is not being deleted: prepare, run, stop, seal, and resume. */
@@ -68,23 +69,29 @@ final class Lifecycle {
         if (accepted == null || ledger.stop() != null) {
             return ledger;
         }
-        List<WorkerReport> reports = seen.workersOf(accepted.revision()).stream()
-                .map(WorkerPod::report)
-                .filter(Objects::nonNull)
-                .toList();
-        for (WorkerReport report : reports) {
-            Problem problem = report.problem();
-            if (problem != null && problem.reason().pauses()) {
-                return ledger.withStop(new Stop(Phase.Paused, Cause.of(problem), accepted.generation(), false));
-            }
+        List<WorkerPod> workers = seen.workersOf(accepted.revision());
+        Optional<Cause> pause = workers.stream()
+                .flatMap(Lifecycle::problem)
+                .filter(Cause::pauses)
+                .findFirst();
+        if (pause.isPresent()) {
+            return ledger.withStop(new Stop(Phase.Paused, pause.get(), accepted.generation(), false));
         }
-        if (reports.stream().anyMatch(WorkerReport::completed)) {
+        if (workers.stream().map(WorkerPod::report).anyMatch(report -> report != null && report.completed())) {
             Cause cause = Cause.of(
                     Reason.PassCompleted,
                     "the input that was available has been processed. Change spec.restartNonce to go on from there; other edits wait for that");
             return ledger.withStop(new Stop(Phase.Completed, cause, accepted.generation(), false));
         }
         return ledger;
+    }
+
+    /** From its report, or else from its exit. */
+    private static Stream<Cause> problem(WorkerPod worker) {
+        WorkerReport report = worker.report();
+        return report == null
+                ? Stream.ofNullable(worker.trouble())
+                : Stream.ofNullable(report.problem()).map(Cause::of);
     }
 
     private static boolean resumes(Observation seen, Ledger ledger, Revisions revisions) {

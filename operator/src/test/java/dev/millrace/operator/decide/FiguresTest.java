@@ -1,0 +1,82 @@
+package dev.millrace.operator.decide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.crd.protocol.StageReport;
+import dev.millrace.crd.protocol.StageShape;
+import dev.millrace.crd.protocol.TaskReport;
+import dev.millrace.crd.protocol.WorkerReport;
+import dev.millrace.crd.status.WatermarkStatus;
+import dev.millrace.operator.observe.SeenPod;
+import dev.millrace.operator.observe.WorkerPod;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class FiguresTest {
+    private static final StageShape SOURCE = new StageShape("orders", true, 1);
+    private static final StageShape WINDOWS = new StageShape("windows", false, 2);
+
+    @Test
+    void theWatermarkIsThatOfTheSlowestStatefulTask() {
+        Figures figures = figures(
+                stage(SOURCE, task(0, 5L, new TaskReport.Time(1_000L, null, false))),
+                stage(
+                        WINDOWS,
+                        task(0, 5L, new TaskReport.Time(3_000L, "orders-0", true)),
+                        task(1, 5L, new TaskReport.Time(2_500L, "orders-1", false))));
+
+        assertThat(figures.watermark()).isEqualTo(new WatermarkStatus("1970-01-01T00:00:02.500Z", "orders-1", false));
+    }
+
+    @Test
+    void aPartitionThatChangesHandsCountsOnce() {
+        Figures figures = figures(stage(SOURCE, task(0, 70L, null)), stage(SOURCE, task(0, 40L, null)));
+
+        assertThat(figures.lag()).isEqualTo(30);
+    }
+
+    @Test
+    void noSumIsGivenWhileAPartitionIsUnknown() {
+        Figures figures = figures(stage(WINDOWS, task(0, 70L, new TaskReport.Time(1L, null, false))));
+
+        assertThat(figures.lag()).isNull();
+        assertThat(figures.watermark()).isNull();
+        assertThat(figures.progress()).hasSize(1);
+    }
+
+    @Test
+    void progressIsCutToTheWorstPartitions() {
+        TaskReport[] tasks = IntStream.range(0, 100)
+                .mapToObj(partition -> task(partition, 100L - partition, null))
+                .toArray(TaskReport[]::new);
+        Figures figures = figures(stage(new StageShape("orders", true, 100), tasks));
+
+        assertThat(figures.progress()).hasSize(20).allMatch(partition -> partition.lag() >= 80);
+        assertThat(figures.lag()).isEqualTo(4950);
+    }
+
+    private static Figures figures(StageReport... stages) {
+        List<WorkerPod> workers = Stream.of(stages)
+                .map(stage -> new WorkerPod(
+                        new SeenPod("worker", "uid", "revision", null, false),
+                        0,
+                        "",
+                        0,
+                        null,
+                        new WorkerReport(List.of(stage), false, null, null)))
+                .toList();
+        return new Figures(new Fleet(
+                workers, Stream.of(stages).map(StageReport::shape).distinct().toList(), null));
+    }
+
+    private static StageReport stage(StageShape shape, TaskReport... tasks) {
+        return new StageReport(shape, 1, List.of(tasks));
+    }
+
+    private static TaskReport task(int partition, Long offset, TaskReport.Time time) {
+        return new TaskReport(
+                "topic", partition, TaskReport.State.RUNNING, offset, 100L, null, time, new TaskReport.Counts(0, 0, 0));
+    }
+}

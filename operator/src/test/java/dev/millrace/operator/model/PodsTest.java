@@ -1,0 +1,109 @@
+package dev.millrace.operator.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.protocol.Errand;
+import dev.millrace.operator.Specs;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PodsTest {
+
+    @Test
+    void everyFieldOfSpecPodReachesTheWorkers() {
+        String podFields = """
+                imagePullSecrets: [{name: registry}], serviceAccountName: jobs, nodeSelector: {disk: ssd}, priorityClassName: high,
+                affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone}]}},
+                topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule}]
+                """;
+        Revision revision = Specs.revision("pod: {" + podFields + """
+                , image: own, imagePullPolicy: Always, resources: {limits: {cpu: 2, memory: 2Gi}}, env: [{name: A, value: b}],
+                labels: {team: data}, annotations: {owner: data}, tolerations: [{key: spot, operator: Exists}],
+                volumes: [{name: ca, secret: {secretName: ca}}], volumeMounts: [{name: ca, mountPath: /ca}],
+                stateVolume: {size: 20Gi, storageClassName: fast}}
+                """);
+
+        JsonNode set = json(new WorkerSet(revision, 1, "").statefulSet(Specs.JOB));
+
+        JsonNode pod = set.at("/spec/template/spec");
+        assertThat(pod.properties())
+                .containsAll(Specs.yaml("{" + podFields + "}").properties());
+        assertThat(pod.at("/containers/0").properties())
+                .containsAll(Specs.yaml(
+                                "{image: own, imagePullPolicy: Always, resources: {limits: {cpu: '2', memory: 2Gi}}}")
+                        .properties());
+        assertThat(pod.at("/containers/0/env")).contains(Specs.yaml("{name: A, value: b}"));
+        assertThat(pod.at("/containers/0/volumeMounts")).contains(Specs.yaml("{name: ca, mountPath: /ca}"));
+        assertThat(pod.get("tolerations")).contains(Specs.yaml("{key: spot, operator: Exists}"));
+        assertThat(pod.get("volumes")).contains(Specs.yaml("{name: ca, secret: {secretName: ca}}"));
+        assertThat(set.at("/spec/template/metadata/labels/team").asText()).isEqualTo("data");
+        assertThat(set.at("/spec/template/metadata/annotations/owner").asText()).isEqualTo("data");
+        assertThat(set.at("/spec/volumeClaimTemplates/0/spec"))
+                .isEqualTo(
+                        Specs.yaml(
+                                "{accessModes: [ReadWriteOnce], storageClassName: fast, resources: {requests: {storage: 20Gi}}}"));
+    }
+
+    @Test
+    void workersAndErrandsRunWithoutPrivileges() {
+        Revision revision = Specs.revision("{}");
+        Stream<Object> pods = Stream.of(
+                new WorkerSet(revision, 1, "").template(Specs.JOB),
+                ErrandPods.of(Specs.JOB, "errand", Errand.SEAL, revision));
+
+        assertThat(pods.map(pod -> json(pod).get("spec"))).allSatisfy(pod -> {
+            assertThat(pod.get("automountServiceAccountToken").asBoolean()).isFalse();
+            assertThat(pod.at("/securityContext/runAsNonRoot").asBoolean()).isTrue();
+            assertThat(pod.at("/securityContext/seccompProfile/type").asText()).isEqualTo("RuntimeDefault");
+            assertThat(pod.at("/containers/0/securityContext"))
+                    .isEqualTo(
+                            Specs.yaml(
+                                    "{allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}"));
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            pod: {hostNetwork: true}                                       | spec.pod.hostNetwork
+            pod: {volumes: [{name: a, hostPath: {path: /data}}]}           | spec.pod.volumes[0]
+            pod: {volumes: [{name: millrace-job, secret: {secretName: a}}]} | spec.pod.volumes[0].name
+            pod: {volumeMounts: [{name: absent, mountPath: /a}]}           | spec.pod.volumeMounts[0].name
+            pod: {volumes: [{name: a, secret: {secretName: a}}], volumeMounts: [{name: a, mountPath: /etc}]} | overlaps /etc/millrace
+            pod: {labels: {millrace.dev/job: other}}                       | spec.pod.labels.millrace.dev/job
+            pod: {env: [{name: POD_NAME, value: a}]}                       | spec.pod.env[0].name
+            pod: {env: [{name: A, vlaue: hunter2}]}                        | spec.pod.env[0].vlaue
+            pod: {env: [{name: A, value: [hunter2]}]}                      | spec.pod.env[0].value
+            pod: {resources: {limits: {memory: lots}}}                     | spec.pod.resources.limits.memory
+            pod: {resources: {limits: {memory: '1e999999999'}}}            | spec.pod.resources.limits.memory
+            pod: {resources: {limits: {memory: {a: b}}}}                   | spec.pod.resources.limits.memory
+            pod: {resources: {limits: {memory: null}}}                     | spec.pod.resources.limits.memory
+            checkpoint: {location: 'file:///data'}                         | spec.checkpoint.location
+            """)
+    void whatIsNotAllowedIsRefusedByName(String patch, String inMessage) {
+        assertThatThrownBy(() -> Specs.revision(patch))
+                .isInstanceOf(JobException.class)
+                .hasMessageContaining(inMessage)
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PREPARE, 48Mi, 48Mi", "CLEANUP, 48Mi, 384Mi", "CLEANUP, 2Gi, 2Gi"})
+    void aCleanUpHasMemoryEnoughToStart(Errand errand, String given, String limit) {
+        Pod pod = ErrandPods.of(
+                Specs.JOB, "errand", errand, Specs.revision("pod: {resources: {limits: {memory: " + given + "}}}"));
+
+        assertThat(json(pod).at("/spec/containers/0/resources/limits/memory").asText())
+                .isEqualTo(limit);
+    }
+
+    private static JsonNode json(Object object) {
+        return Specs.yaml(new KubernetesSerialization().asJson(object));
+    }
+}
