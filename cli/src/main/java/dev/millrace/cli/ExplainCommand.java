@@ -61,7 +61,7 @@ final class ExplainCommand extends JobCommand {
             }
         });
         SlotPlan slots = SlotPlan.of(planned.job(), shapes(planned), maxParallelism);
-        planned.plan().warnings().forEach(warning -> err().println("warning: " + manifest.locate(warning)));
+        manifest.warnings(planned.plan()).forEach(warning -> err().println("warning: " + warning));
         if (output == Output.JSON) {
             out().println(new JsonMapper().writeValueAsString(slots));
         } else {

@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.manifest.PlannedJob;
 import dev.millrace.cli.preview.Preview;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Sink;
@@ -48,10 +49,11 @@ final class PreviewCommand extends JobCommand {
                 > 1) {
             throw wrongCall("stdin can be read only once; give - for one file at most");
         }
-        JobDefinition job = manifest().plan().job();
+        PlannedJob planned = manifest().plan();
+        JobDefinition job = planned.job();
         files.forEach(input -> checkSource("--input", input.source(), job));
         Sink sink = sink(job);
-        try (Preview preview = new Preview(job, sink, changelog, out())) {
+        try (Preview preview = new Preview(planned, sink.name(), changelog, out())) {
             for (String source : preview.sources()) {
                 if (files.stream().noneMatch(input -> input.source().equals(source))) {
                     throw wrongCall("sink " + sink.name() + " reads the source " + source + "; add --input " + source

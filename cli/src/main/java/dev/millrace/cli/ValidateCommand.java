@@ -15,7 +15,7 @@ final class ValidateCommand extends JobCommand {
         for (Manifest manifest : manifests()) {
             try {
                 PlannedJob planned = manifest.plan();
-                planned.plan().warnings().forEach(warning -> err().println("warning: " + manifest.locate(warning)));
+                manifest.warnings(planned.plan()).forEach(warning -> err().println("warning: " + warning));
                 out().println(manifest.name() + " is valid");
                 out().flush();
             } catch (JobException e) {

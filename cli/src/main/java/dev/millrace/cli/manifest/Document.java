@@ -3,14 +3,16 @@ package dev.millrace.cli.manifest;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.crd.spec.Faults;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
  * One document of a file.
  *
  * @param lines by path, as the validator writes it ({@code spec.sinks[0].sql}); the root's is empty
+ * @param bareLetters the paths of unquoted {@code y} and {@code n}, which are text here and booleans to kubectl
  */
-record Document(JsonNode root, Map<String, Integer> lines) {
+record Document(JsonNode root, Map<String, Integer> lines, List<String> bareLetters) {
     static final int MAX_DEPTH = 50;
 
     static String field(String parent, String name) {
@@ -19,6 +21,11 @@ record Document(JsonNode root, Map<String, Integer> lines) {
 
     static String item(String parent, int index) {
         return parent + "[" + index + "]";
+    }
+
+    /** Has a line of its own only if the text's lines are the file's, as in YAML's {@code |} style. */
+    static String firstLineOfText(String path) {
+        return path + ".|";
     }
 
     /** For a field that is absent, the line of the nearest block around it. */
@@ -39,6 +46,6 @@ record Document(JsonNode root, Map<String, Integer> lines) {
                 inner.put(field.substring(path.length() + 1), line);
             }
         });
-        return new Document(root.path("items").path(index), inner);
+        return new Document(root.path("items").path(index), inner, List.of());
     }
 }

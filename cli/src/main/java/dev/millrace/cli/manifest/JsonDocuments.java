@@ -38,7 +38,7 @@ final class JsonDocuments {
         try {
             while (parser.nextToken() != null) {
                 JsonDocuments reader = new JsonDocuments(parser);
-                documents.add(new Document(reader.value("", 0), reader.lines));
+                documents.add(new Document(reader.value("", 0), reader.lines, List.of()));
             }
         } catch (JacksonException e) {
             // What follows the first clause quotes the file, or advises on Jackson's settings.

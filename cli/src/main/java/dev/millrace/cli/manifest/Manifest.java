@@ -12,8 +12,7 @@ import dev.millrace.crd.spec.Syntax;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.sql.Planner;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** One StreamingJob of a file, not yet checked. */
 public final class Manifest {
@@ -38,9 +37,6 @@ public final class Manifest {
             "deletionGracePeriodSeconds",
             "managedFields",
             "selfLink");
-
-    /** How the planner, the formats and the connectors begin a message about one part of the spec. */
-    private static final Pattern SUBJECT = Pattern.compile("(spec\\.[^:\\s]+)|(sink|source) ([\\w-]+)");
 
     private final String file;
     private final Document document;
@@ -97,24 +93,15 @@ public final class Manifest {
                 : fault;
     }
 
-    /** Begins a message with the file, and the line of the field, source or sink that it is about. */
-    public String locate(String message) {
-        Matcher subject = SUBJECT.matcher(message);
-        if (!subject.lookingAt()) {
-            return file + ": " + message;
-        }
-        return place(subject.group(1) != null ? subject.group(1) : pathOf(subject.group(2) + "s", subject.group(3)))
-                + message;
+    /** The plan's warnings and the file's, each with its place. */
+    public List<String> warnings(JobPlan plan) {
+        Stream<String> ofFile = document.bareLetters().stream()
+                .map(path -> place(path) + path + ": kubectl reads a bare y or n as true or false; put it in quotes");
+        return Stream.concat(ofFile, plan.warnings().stream().map(this::locate)).toList();
     }
 
-    private String pathOf(String list, String name) {
-        JsonNode entries = document.root().path("spec").path(list);
-        for (int index = 0; index < entries.size(); index++) {
-            if (entries.path(index).path("name").asText().equals(name)) {
-                return Document.item("spec." + list, index) + ".sql";
-            }
-        }
-        return "spec." + list;
+    private String locate(String message) {
+        return file + ":" + new MessageSubject(document).line(message) + ": " + message;
     }
 
     private String place(String path) {

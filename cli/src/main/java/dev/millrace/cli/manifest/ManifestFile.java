@@ -33,7 +33,7 @@ public final class ManifestFile {
         String text = text(file, content);
         List<Document> documents;
         try {
-            documents = JSON_START.matcher(text).lookingAt() ? JsonDocuments.read(text) : YamlDocuments.read(text);
+            documents = isJson(text) ? JsonDocuments.read(text) : YamlDocuments.read(text);
         } catch (SyntaxException e) {
             throw invalid(file + ":" + e.line() + ": " + e.getMessage());
         }
@@ -47,6 +47,11 @@ public final class ManifestFile {
             throw invalid(whyNoJob(file, resources));
         }
         return jobs;
+    }
+
+    /** A stream of YAML documents may begin with one in JSON's syntax. No line of a JSON file begins with dashes. */
+    private static boolean isJson(String text) {
+        return JSON_START.matcher(text).lookingAt() && !text.contains("\n---");
     }
 
     private static String text(String file, InputStream content) throws IOException {

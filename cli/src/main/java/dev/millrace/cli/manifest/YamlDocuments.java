@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -35,6 +36,7 @@ final class YamlDocuments {
 
     private final Scalars scalars = new Scalars();
     private Map<String, Integer> lines = new HashMap<>();
+    private List<String> bareLetters = new ArrayList<>();
     private int values;
 
     private YamlDocuments() {}
@@ -82,7 +84,8 @@ final class YamlDocuments {
         List<Document> documents = new ArrayList<>();
         while (composer.checkNode()) {
             lines = new HashMap<>();
-            documents.add(new Document(value(composer.getNode(), "", 0), lines));
+            bareLetters = new ArrayList<>();
+            documents.add(new Document(value(composer.getNode(), "", 0), lines, bareLetters));
         }
         return documents;
     }
@@ -111,7 +114,13 @@ final class YamlDocuments {
             sequence.getValue().forEach(item -> array.add(value(item, Document.item(path, array.size()), depth + 1)));
             return array;
         }
-        return scalars.toJson((ScalarNode) node);
+        ScalarNode scalar = (ScalarNode) node;
+        if (scalar.getScalarStyle() == ScalarStyle.LITERAL) {
+            lines.putIfAbsent(Document.firstLineOfText(path), line(node) + 1);
+        } else if (scalar.isPlain() && scalar.getValue().matches("[yYnN]")) {
+            bareLetters.add(path);
+        }
+        return scalars.toJson(scalar);
     }
 
     private ObjectNode object(MappingNode mapping, String path, int depth) {

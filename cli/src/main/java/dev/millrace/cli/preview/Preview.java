@@ -1,5 +1,6 @@
 package dev.millrace.cli.preview;
 
+import dev.millrace.cli.manifest.PlannedJob;
 import dev.millrace.connectors.format.JobCodecs;
 import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.JobDefinition;
@@ -9,48 +10,59 @@ import dev.millrace.crd.job.Sink;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.Output;
-import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.preview.InMemoryJob;
-import dev.millrace.sql.Planner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
-/** One sink of a valid job. The other sinks do not run, so their sources need no input and their faults stop nothing. */
+/** A valid job, of which one sink is printed. All its sinks run, since a fault in any would stop the real job. */
 public final class Preview implements AutoCloseable {
     private final JobDefinition job;
-    private final List<String> sources;
+    private final Set<String> sources = new LinkedHashSet<>();
     private final SinkPrinter printer;
     private final InMemoryJob running;
 
-    public Preview(JobDefinition whole, Sink sink, boolean changelog, PrintWriter out) {
-        job = whole.withSinks(
-                List.of(new Sink(sink.name(), sink.topic(), Format.JSON, sink.key(), Format.JSON, sink.sql())));
-        JobPlan plan = Planner.plan(job);
-        sources = plan.stages().stream()
-                .filter(stage ->
-                        stage instanceof SourceStage && !stage.outputs().isEmpty())
-                .map(Stage::name)
-                .toList();
-        boolean updating = plan.stages().stream()
-                .flatMap(stage -> stage.outputs().stream())
-                .anyMatch(output -> output instanceof Output.ToSink rows && rows.updating());
+    public Preview(PlannedJob planned, String sink, boolean changelog, PrintWriter out) {
+        JobPlan plan = planned.plan();
+        job = planned.job()
+                .withSinks(planned.job().sinks().stream().map(Preview::asJson).toList());
+        boolean updating = false;
+        for (Stage stage : plan.stages()) {
+            for (Output output : stage.outputs()) {
+                if (output instanceof Output.ToSink rows && rows.sink().equals(sink)) {
+                    updating |= rows.updating();
+                    addSources(stage, plan);
+                }
+            }
+        }
         printer = new SinkPrinter(updating, changelog, out);
-        running = new InMemoryJob(plan, JobCodecs.of(job, plan), name -> printer);
+        running = new InMemoryJob(
+                plan, JobCodecs.of(job, plan), name -> name.equals(sink) ? printer : (key, value) -> {});
+    }
+
+    private static Sink asJson(Sink sink) {
+        return new Sink(sink.name(), sink.topic(), Format.JSON, sink.key(), Format.JSON, sink.sql());
+    }
+
+    private void addSources(Stage stage, JobPlan plan) {
+        if (stage instanceof StatefulStage stateful) {
+            stateful.upstream().forEach(name -> addSources(plan.stage(name), plan));
+        } else {
+            sources.add(stage.name());
+        }
     }
 
     /** Those that the sink reads. */
-    public List<String> sources() {
+    public Set<String> sources() {
         return sources;
     }
 
-    /** Runs a file's records, unless the sink does not read that source. */
+    /** @param file the name to show in messages */
     public void read(String source, String file, InputStream content) throws IOException {
-        if (!sources.contains(source)) {
-            return;
-        }
         // An empty line is a text like any other, but no JSON.
         boolean skipBlank = job.source(source).format() == Format.JSON;
         RecordFile records = new RecordFile(content);

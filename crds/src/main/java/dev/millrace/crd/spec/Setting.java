@@ -50,6 +50,9 @@ record Setting(String path, JsonNode json, Faults faults) {
         entries().forEach((name, field) -> {
             if (Unsupported.field(type, name)) {
                 field.refuse("is not supported in this release; remove it");
+            } else if (name.endsWith(")") && !field.present()) {
+                field.refuse(
+                        "unknown field; between { and }, a comma ends a value, so put one such as \"DECIMAL(10,2)\" in quotes");
             } else if (!known.contains(name)) {
                 field.refuse("unknown field; " + Spelling.advice(name, known));
             }
@@ -207,7 +210,8 @@ record Setting(String path, JsonNode json, Faults faults) {
                 case NUMBER, BOOLEAN -> Faults.printable(json.asText());
                 default -> "text";
             };
-            refuse("must be " + expected + ", not " + found);
+            boolean quotesHelp = expected.equals("text") && json.isValueNode();
+            refuse("must be " + expected + ", not " + found + (quotesHelp ? "; put it in quotes" : ""));
         }
         return rightType;
     }

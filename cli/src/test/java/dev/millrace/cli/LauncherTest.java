@@ -1,0 +1,136 @@
+package dev.millrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The script's own logic, in a checkout of empty files, with scripts in place of Maven and Java. */
+@Timeout(60)
+class LauncherTest {
+    @TempDir
+    private Path home;
+
+    private Path checkout;
+    private Path launcher;
+
+    @BeforeEach
+    void layOut() throws IOException {
+        checkout = Files.createDirectory(home.resolve("my checkout"));
+        for (String module : List.of("crds", "runtime/sql", "embedded-kafka", "cli")) {
+            Files.createDirectories(checkout.resolve(module + "/src/main"));
+            Files.createDirectories(checkout.resolve(module + "/src/test"));
+        }
+        Files.createFile(checkout.resolve("pom.xml"));
+        Files.createFile(checkout.resolve("cli/src/main/Old.java"));
+        launcher = Files.copy(
+                Call.ROOT.resolve("millrace"), checkout.resolve("millrace"), StandardCopyOption.COPY_ATTRIBUTES);
+        program("mvn", "echo maven talks; echo built >> \"$JAVA_HOME/builds\"; sleep 0.2");
+        program("java", "echo $$; printf '%s\\n' \"$@\"");
+    }
+
+    @Test
+    void becomesTheJvmWithItsOptionsAndArgumentsAlsoThroughLinks() throws Exception {
+        Files.createSymbolicLink(home.resolve("absolute"), launcher);
+        launcher = Files.createSymbolicLink(home.resolve("bin/relative"), Path.of("../absolute"));
+
+        Process process = start();
+        Call call = finish(process);
+
+        assertThat(call.rows())
+                .startsWith(Long.toString(process.pid()))
+                .containsSubsequence("-Xmx1g", "*", "-cp")
+                .endsWith("dev.millrace.cli.Main", "validate", "a job.yaml");
+        assertThat(call.out()).doesNotContain("maven talks");
+        assertThat(call.err()).contains("maven talks");
+    }
+
+    @Test
+    void buildsOnlyAfterASourceIsAddedOrDeleted() throws Exception {
+        finish(start());
+        Files.createFile(checkout.resolve("cli/src/test/NewTest.java"));
+        assertThat(finish(start()).err()).isEmpty();
+        assertThat(builds()).isEqualTo(1);
+
+        Files.createFile(checkout.resolve("runtime/sql/src/main/New.java"));
+        finish(start());
+        assertThat(builds()).isEqualTo(2);
+
+        Files.delete(checkout.resolve("cli/src/main/Old.java"));
+        finish(start());
+        assertThat(builds()).isEqualTo(3);
+        assertThat(checkout.resolve("target/launcher").toFile().list((folder, name) -> name.startsWith("build.")))
+                .hasSize(2);
+    }
+
+    @Test
+    void twoAtOnceShareOneBuild() throws Exception {
+        Process first = start();
+        Process second = start();
+
+        assertThat(List.of(finish(first), finish(second))).allMatch(call -> call.status() == 0);
+        assertThat(builds()).isEqualTo(1);
+    }
+
+    @Test
+    void takesOverTheLockOfADeadBuild() throws Exception {
+        Process dead = new ProcessBuilder("true").start();
+        dead.waitFor();
+        Path builds = Files.createDirectories(checkout.resolve("target/launcher"));
+        Files.createSymbolicLink(builds.resolve("lock"), Path.of(Long.toString(dead.pid())));
+
+        assertThat(finish(start()).status()).isZero();
+    }
+
+    @Test
+    void aFailedBuildRunsNothingAndLeavesNothing() throws Exception {
+        program("mvn", "exit 1");
+
+        Call call = finish(start());
+
+        assertThat(call.status()).isEqualTo(1);
+        assertThat(call.out()).isEmpty();
+        assertThat(call.err()).contains("the build failed");
+        assertThat(checkout.resolve("target/launcher")).isEmptyDirectory();
+    }
+
+    private void program(String name, String script) throws IOException {
+        Path file = Files.createDirectories(home.resolve("bin")).resolve(name);
+        Files.writeString(file, "#!/bin/sh\n" + script + "\n");
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+    }
+
+    private Process start() throws IOException {
+        ProcessBuilder builder =
+                new ProcessBuilder(launcher.toString(), "validate", "a job.yaml").directory(home.toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "JAVA_HOME",
+                        home.toString(),
+                        "JAVA_OPTS",
+                        "-Xmx1g *",
+                        "PATH",
+                        home.resolve("bin") + ":" + System.getenv("PATH")));
+        return builder.start();
+    }
+
+    private static Call finish(Process process) throws IOException, InterruptedException {
+        String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        String err = new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8);
+        return new Call(process.waitFor(), out, err);
+    }
+
+    private int builds() throws IOException {
+        return Files.readAllLines(home.resolve("builds")).size();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.millrace.cli;
+
+import static dev.millrace.cli.Call.millrace;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.millrace.cli.manifest.ManifestFile;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.testkit.SharedKafka;
+import dev.millrace.testkit.Topics;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(180)
+class RunCommandIT extends JobFiles {
+    private static final String ORDER = "{\"region\":\"west\",\"qty\":2}";
+
+    @AutoClose
+    private final Topics topics = new Topics(SharedKafka.bootstrapServers());
+
+    private String orders;
+    private String totals;
+
+    static List<Sample> examples() throws IOException {
+        return Sample.in("examples");
+    }
+
+    @ParameterizedTest
+    @MethodSource("examples")
+    void anExampleWritesItsExpectedRowsToKafka(Sample example) throws IOException {
+        JobDefinition job;
+        try (InputStream manifest = Files.newInputStream(example.manifest())) {
+            job = ManifestFile.read("example", manifest).get(0).plan().job();
+        }
+        String input = job.sources().get(0).topic();
+        String output = job.sinks().get(0).topic();
+        topics.create(input, 1);
+        topics.create(output, 2);
+        topics.produce(
+                input,
+                Files.readAllLines(example.inputs().get(job.sources().get(0).name())));
+
+        Call call = millrace("run", runnable(Files.readString(example.manifest()), "AvailableNow"));
+
+        assertThat(call.status()).as(call.err()).isZero();
+        assertThat(call.out()).isEmpty();
+        assertThat(call.err()).contains("Completed");
+        boolean upserts = example.toString().equals("word-count");
+        assertThat(Sample.rows(upserts ? topics.latest(output).values() : topics.values(output)))
+                .containsExactlyInAnyOrderElementsOf(example.expected());
+    }
+
+    @Test
+    void aBadRecordEndsTheRunWithItsReasonAndPosition() throws IOException {
+        Path job = runnable(totalsOnNewTopics(), "Continuous");
+        topics.produce(orders, List.of(ORDER, "{oops"));
+
+        Call call = millrace("run", job);
+
+        assertThat(call.status()).isEqualTo(1);
+        assertThat(call.err())
+                .contains("TooManyBadRecords: ", orders, "offset 1")
+                .doesNotContain("\tat ");
+    }
+
+    @Test
+    void sigtermStopsTheRunCleanlyAndTheNextResumesIt() throws Exception {
+        String manifest = totalsOnNewTopics();
+        topics.produce(orders, List.of(ORDER));
+        Path temporary = Files.createDirectory(folder.resolve("tmp"));
+        Path log = folder.resolve("log");
+        Process run = Call.process(temporary, "run", runnable(manifest, "Continuous"))
+                .redirectError(log.toFile())
+                .start();
+        try {
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> !topics.values(totals).isEmpty());
+            run.destroy();
+            assertThat(run.waitFor()).isEqualTo(143);
+        } finally {
+            run.destroyForcibly();
+        }
+        assertThat(log).content().contains("Stopped");
+        assertThat(temporary).isEmptyDirectory();
+
+        topics.produce(orders, List.of(ORDER));
+        Call again = millrace("run", runnable(manifest, "AvailableNow"), "--state-dir", folder.resolve("new/state"));
+
+        assertThat(again.status()).as(again.err()).isZero();
+        assertThat(topics.values(totals))
+                .containsExactly("{\"region\":\"west\",\"units\":2}", "{\"region\":\"west\",\"units\":4}");
+    }
+
+    private String totalsOnNewTopics() {
+        orders = topics.createUnique("orders", 1);
+        totals = topics.createUnique("totals", 1);
+        return TOTALS.replace("topic: orders", "topic: " + orders).replace("topic: totals", "topic: " + totals);
+    }
+
+    private Path runnable(String manifest, String trigger) throws IOException {
+        return job(with(
+                manifest,
+                "trigger: " + trigger,
+                "kafka: {bootstrapServers: '" + SharedKafka.bootstrapServers() + "'}",
+                "checkpoint: {location: '" + folder.resolve("checkpoints").toUri() + "'}"));
+    }
+}

@@ -1,0 +1,180 @@
+package dev.millrace.crd.spec;
+
+import static dev.millrace.crd.spec.Specs.set;
+import static dev.millrace.crd.spec.Specs.smallest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.crd.job.BatchBounds;
+import dev.millrace.crd.job.CheckpointSettings;
+import dev.millrace.crd.job.Format;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.KafkaSettings;
+import dev.millrace.crd.job.Parallelism;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.Sink;
+import dev.millrace.crd.job.Source;
+import dev.millrace.crd.job.StateBackend;
+import dev.millrace.crd.job.Trigger;
+import java.net.URI;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SpecValidatorTest {
+    @Test
+    void fillsInTheDocumentedDefaults() {
+        JobDefinition job =
+                SpecValidator.validate(set(smallest(), "/sources/0/watermark", "{column: 'ts', delay: '5s'}"));
+
+        var watermark = new Source.Watermark("ts", Duration.ofSeconds(5), Duration.ofSeconds(30), Duration.ofHours(1));
+        var columns = List.of(new Source.Column("ts", "TIMESTAMP", null, null));
+        assertThat(job)
+                .isEqualTo(new JobDefinition(
+                        Trigger.CONTINUOUS,
+                        ZoneId.of("UTC"),
+                        0,
+                        new KafkaSettings("kafka:9092", Map.of(), "millrace", null),
+                        List.of(new Source(
+                                "orders",
+                                "orders",
+                                Format.JSON,
+                                Source.StartingOffsets.EARLIEST,
+                                null,
+                                columns,
+                                watermark)),
+                        List.of(new Sink("copy", "copy", Format.JSON, List.of(), Format.JSON, "SELECT ts FROM orders")),
+                        new BatchBounds(Duration.ofMillis(100), 64 << 20),
+                        new Parallelism(3, null, 4, 16),
+                        new CheckpointSettings(
+                                URI.create("s3://checkpoints/prod"),
+                                Duration.ofSeconds(10),
+                                true,
+                                256 << 20,
+                                2,
+                                new CheckpointSettings.S3(null, null, false, null)),
+                        StateBackend.ROCKS_DB));
+    }
+
+    @Test
+    void readsEachChoiceAndKeepsItThroughTheResourcesRecords() {
+        ObjectNode spec = smallest();
+        set(spec, "/trigger", "'AvailableNow'");
+        set(spec, "/stateStore/backend", "'Memory'");
+        set(spec, "/kafka/properties", "{'linger.ms': 5, 'compression.type': 'lz4'}");
+        set(spec, "/checkpoint/s3/endpoint", "'http://minio:9000'");
+        set(spec, "/sources/0/startingOffsets", "'latest'");
+        set(spec, "/sources/0/columns/0/unit", "'micros'");
+        set(spec, "/sources/0/watermark", "{column: 'ts', delay: '2d', idleAfter: 'never'}");
+        set(spec, "/sinks/0/format", "'text'");
+
+        JobDefinition job = SpecValidator.validate(spec);
+
+        assertThat(job.trigger()).isEqualTo(Trigger.AVAILABLE_NOW);
+        assertThat(job.stateBackend()).isEqualTo(StateBackend.MEMORY);
+        assertThat(job.kafka().properties()).isEqualTo(Map.of("linger.ms", "5", "compression.type", "lz4"));
+        assertThat(job.checkpoint().s3().pathStyle()).isTrue();
+        Source orders = job.source("orders");
+        assertThat(orders.startingOffsets()).isEqualTo(Source.StartingOffsets.LATEST);
+        assertThat(orders.columns().get(0).unit()).isEqualTo(Source.Unit.MICROS);
+        assertThat(orders.watermark())
+                .isEqualTo(new Source.Watermark("ts", Duration.ofDays(2), null, Duration.ofHours(1)));
+        assertThat(job.sink("copy").format()).isEqualTo(Format.TEXT);
+        assertThat(SpecJson.toJson(SpecJson.fromJson(spec))).isEqualTo(spec);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            quoteCharacter = '`',
+            value = {"1024, 1024", "'1k', 1000", "'1.5Ki', 1536", "'2G', 2000000000", "'1e3', 1000"})
+    void readsSizesAsKubernetesDoes(String quantity, long bytes) {
+        assertThat(SpecValidator.validate(set(smallest(), "/batch/maxBytes", quantity))
+                        .batch()
+                        .maxBytes())
+                .isEqualTo(bytes);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            /paralelism | {} | spec.paralelism: unknown field; did you mean 'parallelism'?
+            /trigger | 'continuous' | did you mean 'Continuous'?
+            /trigger | 'RealTime' | 'RealTime' is not supported in this release
+            /steps | [] | spec.steps: is not supported in this release
+            /timeZone | 'Mars/Olympus' | unknown time zone
+            /restartNonce | 1.5 | must be a whole number
+            /batch | 'fast' | spec.batch: must be a mapping
+            /batch/maxDuration | 100 | '100' is not a duration
+            /batch/maxDuration | '6m' | use 1ms to 5m
+            /batch/maxBytes | '64MB' | is not a size
+            /batch/maxBytes | 0 | use 1 byte to 1Pi
+            /parallelism/desired | 0 | use 1 to 10000
+            /parallelism/desired | 4294967297 | use 1 to 10000
+            /sources | [] | has 0 entries
+            /sources/0/name | 'a.b' | spec.sources[0].name: 'a.b' is not allowed
+            /sources/0/topic | '..' | Kafka does not allow
+            /sources/0/topic | 2026 | must be text, not 2026; put it in quotes
+            /sources/0/format | 'avro' | 'avro' is not supported in this release
+            /sources/0/watermark | {column: 'tz', delay: '1s'} | did you mean 'ts'?
+            /sources/0/watermark | {column: 'ts'} | watermark.delay: is missing
+            /sinks/0/topic | 'orders' | would consume its own output
+            /sinks/0/key | 'ts' | must be a list
+            /sinks/0/key | ['ts', 'ts'] | in this list already
+            /sinks/0/sql | ' ' | is empty
+            /kafka/bootstrapServers | 'kafka' | must be host:port
+            /kafka/bootstrapServers | 'me:hunter2@kafka:9092' | must be host:port
+            /kafka/properties | {'isolation.level': 'x'} | is set by the engine
+            /kafka/properties | {'ssl.key.password': 'hunter2'} | would put a secret
+            /kafka/properties | {'sasl.jaas.config': 'hunter2'} | can load a class
+            /kafka/properties | {'interceptor.classes': 'a.B'} | can load a class
+            /checkpoint/location | '/var/checkpoints' | must be s3://BUCKET/PREFIX or file:///
+            /checkpoint/location | 'file://relative/path' | must be s3://BUCKET/PREFIX or file:///
+            /checkpoint/location | 's3://minio:9000/bucket' | goes in checkpoint.s3.endpoint
+            /checkpoint/location | 's3://me:hunter2@bucket' | must not hold credentials
+            /checkpoint/location | 's3://bucket/a/../b' | write the path plainly
+            /checkpoint/s3/endpoint | 'minio:9000' | must be http://HOST:PORT
+            /checkpoint/async | 'no' | must be true or false
+            /pod/hostNetwork | true | spec.pod.hostNetwork: unknown field
+            /pod/stateVolume | {} | stateVolume.size: is missing
+            """)
+    void refusesAWrongFieldOnceAndRepeatsNoSecret(String pointer, String value, String message) {
+        assertThat(faults(set(smallest(), pointer, value)))
+                .contains(message)
+                .hasLineCount(1)
+                .doesNotContain("hunter2");
+    }
+
+    @Test
+    void listsAllFaultsUpToTwenty() {
+        ObjectNode spec = smallest();
+        for (int field = 0; field < 25; field++) {
+            spec.put("line\nbreak" + field, 1);
+        }
+
+        assertThat(faults(spec)).hasLineCount(21).contains("line<U+000A>break0").endsWith("and 5 more");
+    }
+
+    @Test
+    void addressesMayBeAbsentOnlyOffline() {
+        ObjectNode spec = smallest().without(List.of("kafka", "checkpoint"));
+
+        JobDefinition job =
+                SpecValidator.validate(spec, SpecValidator.Mode.OFFLINE, new Faults(UnaryOperator.identity()));
+
+        assertThat(job.kafka().bootstrapServers()).isEmpty();
+        assertThat(faults(spec)).contains("bootstrapServers: is missing", "location: is missing");
+    }
+
+    private static String faults(JsonNode spec) {
+        JobException refusal = catchThrowableOfType(JobException.class, () -> SpecValidator.validate(spec));
+        assertThat(refusal.problem().reason()).isEqualTo(Reason.InvalidSpec);
+        return refusal.getMessage();
+    }
+}
