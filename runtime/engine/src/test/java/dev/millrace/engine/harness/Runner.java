@@ -5,6 +5,11 @@ interface Runner extends AutoCloseable {
     /** Takes one record or does one step. Returns false if there is none. */
     boolean advance();
 
+    /** Whether the last record has steps left. */
+    default boolean isWithinARecord() {
+        return false;
+    }
+
     void commit();
 
     /** Drops the task, and goes on from the last commit with a new one. */

@@ -97,6 +97,9 @@ public final class Simulation {
                 runner.commit();
                 return false;
             }
+            if (runner.isWithinARecord() && random.nextInt(3) == 0) {
+                break;
+            }
         }
         if (random.nextBoolean()) {
             runner.commit();

@@ -62,19 +62,31 @@ final class StatefulRunner implements Runner {
     }
 
     @Override
+    public boolean isWithinARecord() {
+        return task.hasPendingSteps();
+    }
+
+    @Override
     public void commit() {
         task.flush();
         commits.add(new Commit(offset, task.facts(), broker.commit(output)));
         if (random.nextInt(3) == 0) {
             snapshots.add(new Snapshot(offset, rig.snapshot(task)));
+            if (random.nextBoolean()) {
+                restore(snapshots.get(snapshots.size() - 1));
+            }
         }
     }
 
     @Override
     public void crash() {
-        task.close();
         int age = random.nextInt(Math.min(2, snapshots.size()));
-        start(snapshots.get(snapshots.size() - 1 - age), BUDGETS[random.nextInt(BUDGETS.length)]);
+        restore(snapshots.get(snapshots.size() - 1 - age));
+    }
+
+    private void restore(Snapshot snapshot) {
+        task.close();
+        start(snapshot, BUDGETS[random.nextInt(BUDGETS.length)]);
         task.setMuted(true);
         runTo(commits.get(commits.size() - 1));
         task.setMuted(false);

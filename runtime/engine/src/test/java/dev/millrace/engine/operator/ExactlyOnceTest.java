@@ -80,8 +80,8 @@ class ExactlyOnceTest {
     void aWatermarkThatClosesManyWindowsAndLargeOnesCanBeInterruptedAtAnyStep(long seed) {
         Random random = new Random(seed);
         Aggregation aggregation = Plans.windowedCount(10);
-        List<String> lines = IntStream.range(0, 8000)
-                .mapToObj(i -> "w" + random.nextInt(9000) + "|" + (i % 10 == 0 ? random.nextInt(300) : 55))
+        List<String> lines = IntStream.range(0, 12_000)
+                .mapToObj(i -> "w" + random.nextInt(30_000) + "|" + (i % 50 == 0 ? random.nextInt(120) : 55))
                 .toList();
 
         Simulation.Outcome outcome = Simulation.run(Plans.of(aggregation, 1000), List.of(lines), random, folder);

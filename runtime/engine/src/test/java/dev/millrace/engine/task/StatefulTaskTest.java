@@ -4,7 +4,10 @@ import static dev.millrace.engine.harness.Plans.BIGINT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.KeyHash;
 import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.harness.Plans;
 import dev.millrace.engine.harness.Recorder;
 import dev.millrace.engine.harness.Rig;
@@ -15,7 +18,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -94,6 +99,32 @@ class StatefulTaskTest {
             Rig.feed(task, rig.frames(0, List.of("b")));
             task.flush();
             assertThat(output.takeLines()).containsExactly("b|2");
+        }
+    }
+
+    @Test
+    void keysWithOneHashStayApartInTheCacheAndInTheStore() {
+        List<String> words = twoWordsWithOneHash();
+        try (Rig rig = new Rig(Plans.of(Plans.wordCount()), folder);
+                StatefulTask task = open(rig, 0, null)) {
+            Rig.feed(task, rig.frames(0, List.of(words.get(1), words.get(0), words.get(1))));
+            Rig.feed(task, rig.frames(0, words));
+            task.flush();
+
+            assertThat(output.takeLines()).containsExactlyInAnyOrder(words.get(0) + "|2", words.get(1) + "|3");
+        }
+    }
+
+    private static List<String> twoWordsWithOneHash() {
+        Map<Integer, String> byHash = new HashMap<>();
+        for (int number = 100_000; ; number++) {
+            String word = "w" + number;
+            ByteSink key = new ByteSink(16);
+            Binary.writeString(key, word);
+            String earlier = byHash.put(KeyHash.forState(key.array(), 0, key.size()), word);
+            if (earlier != null) {
+                return List.of(earlier, word);
+            }
         }
     }
 
