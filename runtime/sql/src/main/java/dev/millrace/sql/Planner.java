@@ -49,6 +49,13 @@ public final class Planner {
                 query = reader.read(sink.sql());
             } catch (QueryException e) {
                 throw new JobException(Reason.InvalidSql, e.describe("sink " + sink.name()), e);
+            } catch (RuntimeException | AssertionError e) {
+                // The same query would fail again, so it must be reported as refused, and not be retried.
+                throw new JobException(
+                        Reason.InvalidSql,
+                        "sink " + sink.name() + ": the planner failed on this query (" + e
+                                + "); write it another way, and report this as a bug",
+                        e);
             }
             stages.add(query.flow(), SinkOutput.of(sink, query.flow(), query.names()));
             digests.put(sink.name(), digest(query, sink));

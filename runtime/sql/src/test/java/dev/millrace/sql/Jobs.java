@@ -62,7 +62,11 @@ final class Jobs {
     }
 
     static JobPlan plan(ZoneId zone, List<Source> sources, Sink... sinks) {
-        return Planner.plan(new JobDefinition(
+        return Planner.plan(job(zone, sources, sinks));
+    }
+
+    static JobDefinition job(ZoneId zone, List<Source> sources, Sink... sinks) {
+        return new JobDefinition(
                 Trigger.values()[0],
                 zone,
                 0,
@@ -72,6 +76,6 @@ final class Jobs {
                 null,
                 null,
                 null,
-                StateBackend.values()[0]));
+                StateBackend.values()[0]);
     }
 }

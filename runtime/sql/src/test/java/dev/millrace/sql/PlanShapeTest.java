@@ -196,6 +196,22 @@ class PlanShapeTest {
     }
 
     @Test
+    void aLeftJoinKeepsARowWithoutPieces() {
+        JobPlan plan =
+                plan(LINES, "SELECT id, UPPER(word) FROM lines LEFT JOIN UNNEST(SPLIT(line, ' ')) AS w (word) ON TRUE");
+
+        assertThat(Rows.run(plan, "1|a b", "2|NULL", "3|", "4|c"))
+                .containsExactly("1|A", "1|B", "2|NULL", "3|NULL", "4|C");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"uuid", "measure", "unsigned", "asof"})
+    void reservesNoWordThatFlinkLeavesFree(String name) {
+        assertThat(Rows.run(plan(source("t", name + " INT"), "SELECT " + name + " FROM t"), "1"))
+                .containsExactly("1");
+    }
+
+    @Test
     void nestsOneUnnestInAnother() {
         JobPlan plan = plan(LINES, """
                 SELECT LOWER(line), pair, part, n FROM lines

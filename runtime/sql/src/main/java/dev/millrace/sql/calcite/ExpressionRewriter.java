@@ -1,6 +1,5 @@
 package dev.millrace.sql.calcite;
 
-import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Suggestions;
@@ -34,6 +33,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlSyntax;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
@@ -45,8 +45,9 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionRewriter {
     private static final Pattern CLOCK =
             Pattern.compile("CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME(STAMP)?", Pattern.CASE_INSENSITIVE);
+    private static final Set<String> FUNCTION_NAMES = Functions.names();
     private static final Set<String> ASSOCIATIVE = Set.of("AND", "OR", "||");
-    private static final Set<String> GROUP_WINDOWS = Set.of("TUMBLE", "TUMBLE_START", "TUMBLE_END");
+    private static final Set<String> GROUP_WINDOWS = Set.of("$TUMBLE", "TUMBLE", "TUMBLE_START", "TUMBLE_END");
 
     /** A longer chain becomes one call, and so one level. A shorter one stays as it is, so that a part can be a group key. */
     private static final int LONG_CHAIN = 20;
@@ -56,6 +57,8 @@ final class ExpressionRewriter {
 
     /** The parser repeats x in each arm of {@code CASE x WHEN}, so a short text can have a vast tree. */
     private int visited;
+
+    private int aggregates;
 
     ExpressionRewriter(QueryText text, ZoneId zone) {
         this.text = text;
@@ -90,12 +93,15 @@ final class ExpressionRewriter {
     }
 
     /** The one place where an array may be made. */
-    SqlNode split(SqlCall call, int depth) {
-        return call(
-                find(ScalarOperator.SPLIT, call),
-                Notation.function(ScalarOperator.SPLIT),
-                call,
-                rewriteAll(call.getOperandList(), depth));
+    SqlNode split(SqlCall call, boolean outer, int depth) {
+        ScalarFunction split = find(ScalarOperator.SPLIT, call);
+        int earlier = aggregates;
+        List<SqlNode> operands = rewriteAll(call.getOperandList(), depth);
+        if (aggregates > earlier) {
+            throw text.unsupported("an aggregate in UNNEST", call, "; compute it in a subquery");
+        }
+        return ScalarOperator.split(split, outer, call.getParserPosition(), zone)
+                .createCall(call.getParserPosition(), operands);
     }
 
     private SqlNode rewrite(SqlNode node, int depth) {
@@ -129,13 +135,16 @@ final class ExpressionRewriter {
             throw QueryText.fault(
                     call.getParserPosition(), "a subquery is not supported in an expression, only in FROM and WITH");
         }
-        String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+        String name = call.getOperator().getName().toUpperCase(Locale.ROOT).replace("TRANSLATE3", "TRANSLATE");
         return switch (call.getKind()) {
             case CASE -> choice((SqlCase) call, depth);
             case CAST, SAFE_CAST -> cast(call, name, depth);
             case TRIM -> trim(call, depth);
             case LITERAL_CHAIN -> rewrite(SqlLiteralChainOperator.concatenateOperands(call), depth);
             case ITEM -> throw text.unsupported("[ ], as on an ARRAY or a MAP,", call);
+            case CONVERT, TRANSLATE ->
+                throw text.unsupported("a change of character set", call, "; all strings are UTF-8");
+            case DOT -> throw text.unsupported("a field of a ROW", call);
             case INTERVAL ->
                 throw text.unsupported("INTERVAL without quotes", call, "; write it as in INTERVAL '5' SECOND");
             default ->
@@ -149,6 +158,9 @@ final class ExpressionRewriter {
         if (written.equals(ScalarOperator.SPLIT)) {
             throw text.unsupported(
                     "SPLIT outside UNNEST", call, ", as its result is an ARRAY; SPLIT_INDEX gives one piece");
+        }
+        if (call.getOperator() instanceof SqlUnresolvedFunction && !FUNCTION_NAMES.contains(written)) {
+            throw unknown(written, call);
         }
         boolean negated = written.startsWith("NOT ") || written.startsWith("IS NOT ");
         String name = (negated ? written.replace("NOT ", "") : written).replace(" ASYMMETRIC", "");
@@ -174,7 +186,8 @@ final class ExpressionRewriter {
     }
 
     private QueryException unknown(String name, SqlCall call) {
-        String written = call.getOperator().getName();
+        // The parser marks the windows of GROUP BY with a dollar sign.
+        String written = call.getOperator().getName().replace("$", "");
         if (GROUP_WINDOWS.contains(name)) {
             return text.unsupported(
                     written + " as a function",
@@ -184,7 +197,7 @@ final class ExpressionRewriter {
         if (!(call.getOperator() instanceof SqlFunction)) {
             return text.unsupported(written.replace('_', ' '), call);
         }
-        List<String> known = new ArrayList<>(Functions.names());
+        List<String> known = new ArrayList<>(FUNCTION_NAMES);
         Arrays.stream(Aggregation.Function.values()).forEach(function -> known.add(function.name()));
         return QueryText.fault(
                 call.getParserPosition(),
@@ -219,6 +232,7 @@ final class ExpressionRewriter {
         if (call.operandCount() != 1 || (star && function != Aggregation.Function.COUNT)) {
             throw QueryText.fault(call.getParserPosition(), function + " takes one value; write " + function + "(x)");
         }
+        aggregates++;
         List<SqlNode> operands = star ? List.of() : List.of(value(call.operand(0), depth));
         return new AggregateOperator(function, call.getParserPosition()).createCall(call.getParserPosition(), operands);
     }
@@ -243,8 +257,8 @@ final class ExpressionRewriter {
         if (!(call.operand(1) instanceof SqlDataTypeSpec spec)) {
             throw text.unsupported("INTERVAL as a type", call);
         }
-        DataType type = QueryText.at(spec.getParserPosition(), () -> RelTypes.declared(spec));
-        ScalarFunction function = Casts.to(type, RelTypes.precision(spec), name.equals("TRY_CAST"));
+        Casts.Target type = QueryText.at(spec.getParserPosition(), () -> RelTypes.declared(spec));
+        ScalarFunction function = Casts.to(type, name.equals("TRY_CAST"));
         return call(
                 function,
                 operands -> name + "(" + operands.get(0) + " AS " + type + ")",

@@ -88,7 +88,10 @@ final class FlowTranslator {
         RexCall split = (RexCall) ((Project) rel.getInput(0)).getProjects().get(0);
         List<Term> operands = terms(split.getOperands(), rows);
         String name = right.getRowType().getFieldNames().get(0);
-        return QueryText.at(operatorOf(split).position(), () -> rows.unnest(operands.get(0), operands.get(1), name));
+        return QueryText.at(
+                operatorOf(split).position(),
+                () -> rows.unnest(
+                        operands.get(0), operands.get(1), operatorOf(split).isOuterSplit(), name));
     }
 
     private static List<Term> terms(List<RexNode> nodes, Flow rows) {

@@ -1,5 +1,6 @@
 package dev.millrace.sql.calcite;
 
+import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.query.Windows;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -8,11 +9,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -25,7 +28,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Readies a parsed query for validation: refuses the clauses that the engine cannot run, and rewrites the expressions. */
 final class QueryRewriter {
-    private static final String JOIN_ADVICE = "; the only join is CROSS JOIN UNNEST(SPLIT(s, delimiter))";
+    private static final String JOIN_ADVICE =
+            "; the only joins are CROSS JOIN UNNEST(SPLIT(s, delimiter)), and LEFT JOIN UNNEST(...) ON TRUE";
 
     private final QueryText text;
     private final ExpressionRewriter expressions;
@@ -58,13 +62,21 @@ final class QueryRewriter {
             return with(with, depth);
         }
         if (node instanceof SqlOrderBy order) {
-            String paging = order.fetch == null ? "OFFSET" : "LIMIT or FETCH";
-            throw text.unsupported(order.orderList.isEmpty() ? paging : "ORDER BY", order);
+            throw sorting(order);
         }
         if (node instanceof SqlCall call) {
             throw text.unsupported(call.getOperator().getName(), call);
         }
         throw QueryText.fault(node.getParserPosition(), "expected a SELECT");
+    }
+
+    private QueryException sorting(SqlOrderBy order) {
+        if (!order.orderList.isEmpty()) {
+            return QueryText.fault(text.opening(order.orderList, "ORDER"), "ORDER BY is not supported");
+        }
+        return order.fetch == null
+                ? QueryText.fault(text.opening(order, "OFFSET"), "OFFSET is not supported")
+                : QueryText.fault(text.opening(order.fetch, "LIMIT", "FETCH"), "LIMIT or FETCH is not supported");
     }
 
     /** Each item may read the one before, so each counts as a level. */
@@ -147,27 +159,40 @@ final class QueryRewriter {
         SqlNode right = join.getRight();
         SqlNode table = right.getKind() == SqlKind.AS ? ((SqlCall) right).operand(0) : right;
         SqlNode unnest = table.getKind() == SqlKind.LATERAL ? ((SqlCall) table).operand(0) : table;
-        if ((type != JoinType.CROSS && type != JoinType.COMMA) || unnest.getKind() != SqlKind.UNNEST) {
+        boolean unconditional = type == JoinType.CROSS
+                || type == JoinType.COMMA
+                || ((type == JoinType.INNER || type == JoinType.LEFT)
+                        && join.getCondition() instanceof SqlLiteral on
+                        && Boolean.TRUE.equals(on.getValue()));
+        if (!unconditional || unnest.getKind() != SqlKind.UNNEST) {
             String name = switch (type) {
                 case INNER -> "JOIN";
                 case COMMA -> "a JOIN, written as a comma,";
                 default -> type + " JOIN";
             };
-            throw QueryText.fault(join.getJoinTypeNode().getParserPosition(), name + " is not supported" + JOIN_ADVICE);
+            throw QueryText.fault(
+                    text.opening(join.getJoinTypeNode(), name.split(" ", -1)[0]),
+                    name + " is not supported" + JOIN_ADVICE);
         }
-        join.setLeft(from(join.getLeft(), depth + 1));
-        join.setRight(aliased(right, item -> unnest((SqlCall) unnest, depth)));
-        return join;
+        SqlParserPos position = join.getParserPosition();
+        return new SqlJoin(
+                position,
+                from(join.getLeft(), depth + 1),
+                SqlLiteral.createBoolean(false, position),
+                JoinType.CROSS.symbol(position),
+                aliased(right, item -> unnest((SqlCall) unnest, type == JoinType.LEFT, depth)),
+                JoinConditionType.NONE.symbol(position),
+                null);
     }
 
-    private SqlNode unnest(SqlCall call, int depth) {
+    private SqlNode unnest(SqlCall call, boolean outer, int depth) {
         refuseIf(((SqlUnnestOperator) call.getOperator()).withOrdinality, "WITH ORDINALITY", call);
         if (call.operandCount() != 1
                 || !(call.operand(0) instanceof SqlCall array)
                 || !array.getOperator().getName().equalsIgnoreCase(ScalarOperator.SPLIT)) {
             throw text.unsupported("UNNEST of anything but one SPLIT(s, delimiter)", call);
         }
-        return call.getOperator().createCall(call.getParserPosition(), expressions.split(array, depth));
+        return call.getOperator().createCall(call.getParserPosition(), expressions.split(array, outer, depth));
     }
 
     /** Rewrites a node, and keeps the names that AS may give it. */

@@ -4,24 +4,21 @@ import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Term;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.avatica.util.Quoting;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.parser.impl.SimpleCharStream;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
-import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
 import org.apache.calcite.sql.parser.impl.Token;
 import org.apache.calcite.sql.parser.impl.TokenMgrError;
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
@@ -50,6 +47,7 @@ final class QueryText {
             .withQuotedCasing(Casing.UNCHANGED)
             .withUnquotedCasing(Casing.UNCHANGED)
             .withCaseSensitive(true)
+            .withParserFactory(Lexer::parser)
             .withIdentifierMaxLength(256)
             .withConformance(DIALECT);
 
@@ -142,9 +140,19 @@ final class QueryText {
         return fault(position, construct + " is not supported" + advice);
     }
 
+    /** The last of these keywords up to a node's start. The parser places a clause after the words that open it. */
+    SqlParserPos opening(SqlNode node, String... keywords) {
+        SqlParserPos start = node.getParserPosition();
+        return tokens.stream()
+                .filter(token -> before(token, start) || positionOf(token).startsAt(start))
+                .filter(token -> Arrays.stream(keywords).anyMatch(token.image::equalsIgnoreCase))
+                .reduce((earlier, later) -> later)
+                .map(QueryText::positionOf)
+                .orElse(start);
+    }
+
     private static List<Token> tokenize(String sql) {
-        SimpleCharStream characters = new SimpleCharStream(new StringReader(sql));
-        SqlParserImplTokenManager lexer = new SqlParserImplTokenManager(characters, SqlParserImplConstants.BTID);
+        Lexer lexer = new Lexer(new StringReader(sql));
         List<Token> tokens = new ArrayList<>();
         try {
             for (Token token = lexer.getNextToken();
@@ -153,10 +161,8 @@ final class QueryText {
                 tokens.add(token);
             }
         } catch (TokenMgrError e) {
-            throw new QueryException(
-                    "syntax error; look for a stray character, or an unclosed quote or comment",
-                    characters.getEndLine(),
-                    characters.getEndColumn());
+            throw fault(
+                    lexer.lastPosition(), "syntax error; look for a stray character, or an unclosed quote or comment");
         }
         return tokens;
     }
@@ -195,29 +201,12 @@ final class QueryText {
         if (!message.startsWith("Encountered") && !message.startsWith("Incorrect syntax")) {
             return fault(position, message);
         }
-        List<Token> rest = tokens.stream()
-                .filter(token -> !before(token, position))
-                .limit(2)
-                .toList();
-        if (rest.isEmpty() || message.contains("<EOF>")) {
+        int index =
+                (int) tokens.stream().filter(token -> before(token, position)).count();
+        if (index == tokens.size() || message.contains("<EOF>")) {
             return fault(position, "the SQL ends too soon; look for an unclosed quote, comment or parenthesis");
         }
-        String near = rest.stream().map(token -> token.image).collect(Collectors.joining(" "));
-        return fault(position, "syntax error near " + near + advice(rest));
-    }
-
-    private static String advice(List<Token> near) {
-        SqlAbstractParserImpl.Metadata grammar = SqlParser.create("", PARSING).getMetadata();
-        for (Token token : near) {
-            if (token.image.startsWith("\"")) {
-                return "; write strings in single quotes, and names in backquotes";
-            }
-            if (grammar.isReservedWord(token.image.toUpperCase(Locale.ROOT))) {
-                return "; if " + token.image + " is meant as a name, write `" + token.image
-                        + "`, as it is a reserved word";
-            }
-        }
-        return "";
+        return fault(position, SyntaxErrors.describe(tokens, index));
     }
 
     private static QueryException tooDeep(SqlParserPos position) {

@@ -2,6 +2,7 @@ package dev.millrace.sql.calcite;
 
 import dev.millrace.engine.data.DataType;
 import dev.millrace.sql.expr.TypeNames;
+import dev.millrace.sql.function.Casts;
 import java.util.Locale;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -48,14 +49,11 @@ final class RelTypes {
     }
 
     /** The type that a CAST names. */
-    static DataType declared(SqlDataTypeSpec spec) {
-        SqlTypeNameSpec name = spec.getTypeNameSpec();
-        int scale = name instanceof SqlBasicTypeNameSpec basic ? basic.getScale() : -1;
-        return TypeNames.of(name.getTypeName().toString().toUpperCase(Locale.ROOT), precision(spec), scale);
-    }
-
-    /** Negative if none is written. */
-    static int precision(SqlDataTypeSpec spec) {
-        return spec.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic.getPrecision() : -1;
+    static Casts.Target declared(SqlDataTypeSpec spec) {
+        SqlTypeNameSpec written = spec.getTypeNameSpec();
+        String name = written.getTypeName().toString().toUpperCase(Locale.ROOT);
+        int precision = written instanceof SqlBasicTypeNameSpec basic ? basic.getPrecision() : -1;
+        int scale = written instanceof SqlBasicTypeNameSpec basic ? basic.getScale() : -1;
+        return new Casts.Target(TypeNames.of(name, precision, scale), precision, name.equals("CHAR"));
     }
 }

@@ -24,6 +24,7 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
  */
 final class ScalarOperator extends SqlFunction {
     static final String SPLIT = "SPLIT";
+    private static final String OUTER_SPLIT = "OUTER_SPLIT";
 
     private final ScalarFunction function;
     private final Notation notation;
@@ -47,6 +48,15 @@ final class ScalarOperator extends SqlFunction {
     static SqlNode constant(ScalarFunction literal, SqlParserPos position, ZoneId zone) {
         String name = "LITERAL_" + Term.digest(literal.name(), List.of());
         return new ScalarOperator(name, literal, operands -> literal.usage(), position, zone).createCall(position);
+    }
+
+    /** @param outer whether a LEFT JOIN unnests it. Calcite is shown a CROSS JOIN either way */
+    static ScalarOperator split(ScalarFunction split, boolean outer, SqlParserPos position, ZoneId zone) {
+        return new ScalarOperator(outer ? OUTER_SPLIT : SPLIT, split, Notation.function(SPLIT), position, zone);
+    }
+
+    boolean isOuterSplit() {
+        return getName().equals(OUTER_SPLIT);
     }
 
     ScalarFunction function() {
@@ -88,7 +98,7 @@ final class ScalarOperator extends SqlFunction {
         }
         Expr result = bind(operands);
         RelDataType type = RelTypes.toCalcite(result instanceof Expr.Interval ? Types.BIGINT : result.type(), types);
-        return getName().equals(SPLIT) ? types.createArrayType(type, -1) : type;
+        return function.name().equals(SPLIT) ? types.createArrayType(type, -1) : type;
     }
 
     private Expr bind(List<Expr> operands) {

@@ -28,7 +28,7 @@ final class ClassText {
         return name;
     }
 
-    /** The field that holds the current element of an UNNEST. */
+    /** The field that holds the current element of an UNNEST, or null for NULL. */
     String elementField(int depth) {
         return elementFields.computeIfAbsent(depth, unused -> field("Slice"));
     }

@@ -36,7 +36,8 @@ final class ExpressionWriter {
             return new Value("", "in.isNull(" + column.index() + ")", type.read(column.index()));
         }
         if (expr instanceof Expr.Element element) {
-            return new Value("", "false", text.elementField(element.depth()));
+            String field = text.elementField(element.depth());
+            return new Value("", "(" + field + " == null)", field);
         }
         if (expr instanceof Expr.Literal literal && literal.value() != null) {
             return new Value("", "false", constants.literal(literal.value(), expr.type()));

@@ -115,21 +115,16 @@ public final class PipelineCompiler {
     private String loop(Flow.Unnest unnest, int depth, String body) {
         Value whole = expressions.evaluate(unnest.text().expr());
         Value delimiter = expressions.evaluate(unnest.delimiter().expr());
-        return """
-                %s if (%s) return;
-                %s if (%s) return;
-                %s pieces = %s;
-                %s = pieces.start(%s, %s);
-                while (pieces.next()) { element++; %s(in); }""".formatted(
-                        whole.code(),
-                        whole.isNull(),
-                        delimiter.code(),
-                        delimiter.isNull(),
-                        Splitter.class.getName(),
-                        constants.instance(Splitter.class, List.of()),
-                        text.elementField(depth),
-                        whole.value(),
-                        delimiter.value(),
-                        body);
+        String piece = text.elementField(depth);
+        String next = "element++; " + body + "(in);";
+        String none = unnest.outer() ? "{ %s = null; %s return; }".formatted(piece, next) : "return;";
+        return String.join(
+                "\n",
+                "%s if (%s) %s".formatted(whole.code(), whole.isNull(), none),
+                "%s if (%s) %s".formatted(delimiter.code(), delimiter.isNull(), none),
+                "%s pieces = %s;".formatted(Splitter.class.getName(), constants.instance(Splitter.class, List.of())),
+                "%s = pieces.start(%s, %s);".formatted(piece, whole.value(), delimiter.value()),
+                "if (!pieces.next()) " + none,
+                "do { %s } while (pieces.next());".formatted(next));
     }
 }

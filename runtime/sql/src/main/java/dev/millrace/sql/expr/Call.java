@@ -5,13 +5,16 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A computed value. Calls share their operands, so the hash and the size are worked out once. */
+/** A computed value. Calls share their operands, so the hash is worked out once. */
 public final class Call implements Expr {
     private final Evaluation evaluation;
     private final List<Expr> operands;
     private final DataType type;
     private final String label;
     private final int hash;
+
+    /** The last call found equal. Without it, comparing would visit a shared operand once for each path to it. */
+    private @Nullable Call twin;
 
     private Call(Evaluation evaluation, List<Expr> operands, DataType type, String label) {
         this.evaluation = evaluation;
@@ -64,12 +67,19 @@ public final class Call implements Expr {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other
-                || (other instanceof Call call
-                        && hash == call.hash
+        if (!(other instanceof Call call)) {
+            return false;
+        }
+        boolean equal = this == call
+                || twin == call
+                || (hash == call.hash
                         && evaluation.equals(call.evaluation)
                         && type.equals(call.type)
                         && operands.equals(call.operands));
+        if (equal) {
+            twin = call;
+        }
+        return equal;
     }
 
     @Override

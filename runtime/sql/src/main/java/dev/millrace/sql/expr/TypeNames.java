@@ -16,6 +16,7 @@ public final class TypeNames {
     private static final Pattern DECLARATION =
             Pattern.compile("(\\w+(?: PRECISION)?) ?(?:\\( ?(\\d{1,10}) ?(?:, ?(\\d{1,10}) ?)?\\))?");
     private static final Pattern NESTED = Pattern.compile("\\b(ROW|ARRAY|MAP|MULTISET)\\b");
+    private static final Pattern ZONE_SUFFIX = Pattern.compile(" (WITH LOCAL|WITHOUT) TIME ZONE$");
     private static final int DEFAULT_PRECISION = 10;
 
     private TypeNames() {}
@@ -27,7 +28,7 @@ public final class TypeNames {
         if (nested.find()) {
             throw new QueryException("the type " + nested.group(1) + " is not supported");
         }
-        Matcher parts = DECLARATION.matcher(plain);
+        Matcher parts = DECLARATION.matcher(ZONE_SUFFIX.matcher(plain).replaceFirst(""));
         if (!parts.matches()) {
             throw unknown(text.strip());
         }
@@ -40,7 +41,7 @@ public final class TypeNames {
         if (kind == Kind.DECIMAL) {
             return decimal(precision < 0 ? DEFAULT_PRECISION : precision, Math.max(scale, 0));
         }
-        boolean sized = kind == Kind.TIME || kind == Kind.TIMESTAMP || name.startsWith("VAR");
+        boolean sized = kind == Kind.TIME || kind == Kind.TIMESTAMP || name.startsWith("VAR") || name.equals("CHAR");
         if (scale >= 0 || (precision >= 0 && !sized)) {
             throw new QueryException(name + " takes no " + (sized ? "scale" : "precision") + "; write " + kind);
         }
@@ -57,7 +58,7 @@ public final class TypeNames {
             case "REAL" -> Kind.FLOAT;
             case "DOUBLE PRECISION" -> Kind.DOUBLE;
             case "DEC", "NUMERIC" -> Kind.DECIMAL;
-            case "VARCHAR" -> Kind.STRING;
+            case "CHAR", "VARCHAR" -> Kind.STRING;
             case "VARBINARY" -> Kind.BYTES;
             case "TIMESTAMP_LTZ", "TIMESTAMP_WITH_LOCAL_TIME_ZONE" -> Kind.TIMESTAMP;
             default -> {

@@ -22,6 +22,7 @@ import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.Rewrites;
 import dev.millrace.sql.runtime.Substrings;
 import dev.millrace.sql.runtime.TextCasts;
 import dev.millrace.sql.runtime.TimestampCasts;
@@ -29,31 +30,61 @@ import java.util.List;
 
 /** CAST and TRY_CAST. */
 public final class Casts {
+    private static final int MILLISECOND_PLACES = 3;
+
     private Casts() {}
+
+    /**
+     * A type as a CAST names it.
+     *
+     * @param precision as written, or negative. It bounds the length of a STRING or BYTES, and the places of a TIME
+     * @param padded whether a string is filled up to that length, as for CHAR
+     */
+    public record Target(DataType type, int precision, boolean padded) {
+        @Override
+        public String toString() {
+            if (padded) {
+                return "CHAR(" + length() + ")";
+            }
+            return type + (bounded() || (type.equals(TIME) && precision > 0) ? "(" + precision + ")" : "");
+        }
+
+        private boolean bounded() {
+            return type.storage() == Storage.SLICE && precision >= 0;
+        }
+
+        private int length() {
+            return precision < 0 ? 1 : precision;
+        }
+
+        private Expr fit(Expr value) {
+            List<Expr> sized = List.of(value, Expr.Literal.of(length()));
+            if (padded) {
+                return Call.method(type, Rewrites.class, "fixed", sized);
+            }
+            if (bounded()) {
+                return Call.method(type, Substrings.class, type.equals(STRING) ? "left" : "firstBytes", sized);
+            }
+            if (type.equals(TIME) && precision < MILLISECOND_PLACES) {
+                long step = NumericCasts.powerOfTen(MILLISECOND_PLACES - Math.max(precision, 0));
+                return Call.operator(TIME, "%1$s - %1$s %% " + step + "L", value);
+            }
+            return value;
+        }
+    }
 
     /**
      * The function that converts to a type.
      *
-     * @param precision as written, or negative. It bounds the characters of a VARCHAR, and the places of a TIME
      * @param lenient whether a value that cannot be converted gives NULL
      */
-    public static ScalarFunction to(DataType type, int precision, boolean lenient) {
-        boolean cutsText = type.equals(STRING) && precision >= 0;
-        int cutDigits = type.equals(TIME) ? 3 - Math.min(Math.max(precision, 0), 3) : 0;
-        String size = cutsText || (type.equals(TIME) && precision > 0) ? "(" + precision + ")" : "";
-        String name = (lenient ? "TRY_CAST AS " : "CAST AS ") + type + size;
+    public static ScalarFunction to(Target target, boolean lenient) {
+        String name = (lenient ? "TRY_CAST AS " : "CAST AS ") + target;
         return ScalarFunction.define(name, "CAST(x AS type)", "").binds(1, 1, arguments -> {
             Expr value = arguments.get(0);
-            Expr converted = cast(value, type, arguments);
-            if (cutsText) {
-                converted =
-                        Call.method(STRING, Substrings.class, "left", List.of(converted, Expr.Literal.of(precision)));
-            } else if (cutDigits > 0) {
-                converted =
-                        Call.operator(TIME, "%1$s - %1$s %% " + NumericCasts.powerOfTen(cutDigits) + "L", converted);
-            }
+            Expr converted = target.fit(cast(value, target.type(), arguments));
             return lenient && converted instanceof Call
-                    ? Call.of(type, Evaluation.Form.TRY, List.of(converted, value))
+                    ? Call.of(target.type(), Evaluation.Form.TRY, List.of(converted, value))
                     : converted;
         });
     }
@@ -89,11 +120,23 @@ public final class Casts {
             return fromText(value, to, arguments);
         } else if (from.equals(BOOLEAN) && Types.isNumeric(to)) {
             return NumericCasts.cast(Call.operator(INT, "%s ? 1L : 0L", value), to);
-        } else if (Types.isInteger(from) && to.equals(BOOLEAN)) {
-            return Call.operator(BOOLEAN, "%s != 0L", value);
-        } else if (from.equals(TIMESTAMP) && Types.isTemporal(to)) {
+        } else if (Types.isNumeric(from) && to.equals(BOOLEAN)) {
+            return isNonZero(value);
+        }
+        return betweenTimes(value, to, arguments);
+    }
+
+    private static Expr isNonZero(Expr number) {
+        return Call.operator(
+                BOOLEAN, number.type().storage() == Storage.BIG_DECIMAL ? "%s.signum() != 0" : "%s != 0L", number);
+    }
+
+    private static Expr betweenTimes(Expr value, DataType to, Arguments arguments) {
+        DataType from = value.type();
+        if (from.equals(TIMESTAMP) && Types.isTemporal(to)) {
             return zoned(to, to.equals(DATE) ? "toDate" : "toTime", value, arguments);
-        } else if (Types.isTemporal(from) && to.equals(TIMESTAMP)) {
+        }
+        if (Types.isTemporal(from) && to.equals(TIMESTAMP)) {
             return zoned(to, from.equals(DATE) ? "ofDate" : "ofTime", value, arguments);
         }
         throw impossible(from, to);
@@ -141,7 +184,7 @@ public final class Casts {
                         to.precision(),
                         to.scale());
             case STRING, BYTES -> Call.operator(to, "%s", value);
-            case DATE -> Call.method(to, DateText.class, "parse", text);
+            case DATE -> Call.method(to, TextCasts.class, "toDate", text);
             case TIME -> Call.method(to, TimeText.class, "parse", text);
             case TIMESTAMP -> zoned(to, "ofText", value, arguments);
         };

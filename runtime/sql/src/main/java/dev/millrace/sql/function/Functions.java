@@ -18,7 +18,8 @@ public final class Functions {
             new Family("Arithmetic", Arithmetic.FUNCTIONS),
             new Family("Rounding", Rounding.FUNCTIONS),
             new Family("Strings", Strings.FUNCTIONS),
-            new Family("Patterns", Patterns.FUNCTIONS));
+            new Family("Patterns", Patterns.FUNCTIONS),
+            new Family("Encodings and hashes", Codes.FUNCTIONS));
 
     private static final Map<String, ScalarFunction> BY_NAME = FAMILIES.stream()
             .flatMap(family -> family.functions().stream())
@@ -32,7 +33,13 @@ public final class Functions {
         return Optional.ofNullable(BY_NAME.get(name));
     }
 
+    /** The names that are written before parentheses, and so not those of operators. */
     public static Set<String> names() {
-        return BY_NAME.keySet();
+        return BY_NAME.entrySet().stream()
+                .filter(entry ->
+                        entry.getValue().usage().startsWith(entry.getValue().name() + "("))
+                .map(Map.Entry::getKey)
+                .filter(name -> Character.isLetter(name.charAt(0)))
+                .collect(Collectors.toSet());
     }
 }

@@ -30,8 +30,16 @@ final class Patterns {
                     .takes(STRING, STRING)
                     .returns(BOOLEAN, Regex.class, "occurs")
                     .checking(Patterns::checkRegex),
+            define("REGEXP_COUNT", "REGEXP_COUNT(s, regex)", "The number of matches.")
+                    .takes(STRING, STRING)
+                    .returns(INT, Regex.class, "count")
+                    .checking(Patterns::checkRegex),
+            define("REGEXP_INSTR", "REGEXP_INSTR(s, regex)", "Where the first match begins, or 0.")
+                    .takes(STRING, STRING)
+                    .returns(INT, Regex.class, "position")
+                    .checking(Patterns::checkRegex),
             define(
-                            "REGEXP_EXTRACT",
+                            "REGEXP_EXTRACT, REGEXP_SUBSTR",
                             "REGEXP_EXTRACT(s, regex [, group])",
                             "The first match, or that group of it; NULL if there is none.")
                     .takes(STRING, STRING, INT)

@@ -84,14 +84,14 @@ public record ScalarFunction(List<String> names, String usage, String doc, Binde
         }
 
         /** See {@link Evaluation.Method} for what the method must be like. */
-        ScalarFunction returns(DataType result, Class<?> owner, String method) {
+        ScalarFunction returns(DataType result, Class<?> owner, String method, Object... settings) {
             int required = operands.size() - defaults.size();
             return definition.binds(required, operands.size(), arguments -> {
                 List<Expr> values = IntStream.range(0, operands.size())
                         .mapToObj(i ->
                                 i < arguments.count() ? arguments.as(i, operands.get(i)) : defaults.get(i - required))
                         .toList();
-                return Call.method(result, owner, method, values);
+                return Call.method(result, owner, method, values, settings);
             });
         }
     }

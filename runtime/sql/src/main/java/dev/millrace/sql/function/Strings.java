@@ -9,7 +9,9 @@ import static dev.millrace.sql.function.ScalarFunction.define;
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.runtime.Occurrences;
 import dev.millrace.sql.runtime.Rewrites;
+import dev.millrace.sql.runtime.Splices;
 import dev.millrace.sql.runtime.Splitter;
 import dev.millrace.sql.runtime.Substrings;
 import dev.millrace.sql.runtime.Utf8;
@@ -75,13 +77,13 @@ final class Strings {
                             "LPAD(s, length, pad)",
                             "Padded on the left, or cut, to the length. NULL if that is negative or pad is empty.")
                     .takes(STRING, INT, STRING)
-                    .returns(STRING, Rewrites.class, "padLeft"),
+                    .returns(STRING, Splices.class, "padLeft"),
             define(
                             "RPAD",
                             "RPAD(s, length, pad)",
                             "Padded on the right, or cut, to the length. NULL if that is negative or pad is empty.")
                     .takes(STRING, INT, STRING)
-                    .returns(STRING, Rewrites.class, "padRight"),
+                    .returns(STRING, Splices.class, "padRight"),
             define("REPEAT", "REPEAT(s, times)", "That many copies.")
                     .takes(STRING, INT)
                     .returns(STRING, Rewrites.class, "repeat"),
@@ -92,15 +94,29 @@ final class Strings {
                     .takes(STRING, STRING, STRING)
                     .returns(STRING, Rewrites.class, "replace"),
             define(
+                            "TRANSLATE",
+                            "TRANSLATE(s, from, to)",
+                            "With each character of from replaced by the one at its place in to, or dropped if there is none.")
+                    .binds(3, 3, Strings::translate),
+            define(
+                            "OVERLAY",
+                            "OVERLAY(s PLACING new FROM start [FOR length])",
+                            "With that many characters, or as many as new has, replaced by new.")
+                    .binds(3, 4, Strings::overlay),
+            define(
                             "POSITION, LOCATE",
                             "POSITION(part IN s [FROM start])",
                             "Where the part first occurs, or 0. Also `LOCATE(part, s [, start])`.")
                     .takes(STRING, STRING, INT)
                     .orElse(Expr.Literal.of(1))
                     .returns(INT, Utf8.class, "locate"),
-            define("INSTR", "INSTR(s, part)", "Where the part first occurs, or 0.")
-                    .takes(STRING, STRING)
-                    .returns(INT, Utf8.class, "instr"),
+            define(
+                            "INSTR",
+                            "INSTR(s, part [, start [, nth]])",
+                            "Where the part occurs first, or for the nth time; 0 if it does not. A negative start searches backwards.")
+                    .takes(STRING, STRING, INT, INT)
+                    .orElse(Expr.Literal.of(1), Expr.Literal.of(1))
+                    .returns(INT, Occurrences.class, "find"),
             define("STARTSWITH", "STARTSWITH(s, prefix)", "Whether s begins so.")
                     .takes(STRING, STRING)
                     .returns(BOOLEAN, Utf8.class, "startsWith"),
@@ -118,6 +134,32 @@ final class Strings {
                     .returns(STRING, Splitter.class, "start"));
 
     private Strings() {}
+
+    /** A NULL list of characters is an empty one. */
+    private static Expr translate(Arguments arguments) {
+        List<Expr> operands = arguments.allAs(STRING);
+        return Call.method(
+                STRING,
+                Rewrites.class,
+                "translate",
+                List.of(operands.get(0), orEmpty(operands.get(1)), orEmpty(operands.get(2))));
+    }
+
+    private static Expr orEmpty(Expr text) {
+        return Call.of(STRING, Evaluation.Form.COALESCE, List.of(text, Expr.Literal.of("")));
+    }
+
+    private static Expr overlay(Arguments arguments) {
+        Expr replacement = arguments.as(1, STRING);
+        Expr length = arguments.count() > 3
+                ? arguments.as(3, INT)
+                : Call.method(INT, Splices.class, "units", List.of(replacement));
+        return Call.method(
+                STRING,
+                Splices.class,
+                "overlay",
+                List.of(arguments.as(0, STRING), replacement, arguments.as(2, INT), length));
+    }
 
     /** {@code a || b || c} becomes one call, so that each string is copied once. */
     private static Expr concat(Arguments arguments) {

@@ -16,19 +16,36 @@ import java.util.stream.Stream;
 public record Flow(Input input, List<Step> steps, List<Term> columns) {
     /** Drops or multiplies rows. */
     public sealed interface Step {
+        /** Its name in the plan's digest. */
+        String kind();
+
         List<Term> terms();
     }
 
     /** Keeps the rows for which the condition is true. */
     public record Filter(Term condition) implements Step {
         @Override
+        public String kind() {
+            return "filter";
+        }
+
+        @Override
         public List<Term> terms() {
             return List.of(condition);
         }
     }
 
-    /** Repeats the row for each piece of the text. */
-    public record Unnest(Term text, Term delimiter) implements Step {
+    /**
+     * Repeats the row for each piece of the text.
+     *
+     * @param outer whether a row without pieces is kept, with NULL for its piece
+     */
+    public record Unnest(Term text, Term delimiter, boolean outer) implements Step {
+        @Override
+        public String kind() {
+            return outer ? "outer unnest" : "unnest";
+        }
+
         @Override
         public List<Term> terms() {
             return List.of(text, delimiter);
@@ -45,11 +62,11 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
         return new Flow(input, append(steps, new Filter(condition)), columns);
     }
 
-    public Flow unnest(Term text, Term delimiter, String name) {
+    public Flow unnest(Term text, Term delimiter, boolean outer, String name) {
         requireInsertsOnly("UNNEST");
         int depth = (int) steps.stream().filter(Unnest.class::isInstance).count();
         Term element = Term.leaf(new Expr.Element(depth), name, "element " + depth);
-        return new Flow(input, append(steps, new Unnest(text, delimiter)), append(columns, element));
+        return new Flow(input, append(steps, new Unnest(text, delimiter, outer)), append(columns, element));
     }
 
     /** The input's fields that any step or column reads. */
@@ -62,7 +79,7 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
     /** Its part in the plan's digest. */
     public String canonical() {
         List<String> parts = new ArrayList<>(List.of(input.canonical()));
-        steps.forEach(step -> parts.add(canonical(step instanceof Filter ? "filter" : "unnest", step.terms())));
+        steps.forEach(step -> parts.add(canonical(step.kind(), step.terms())));
         parts.add(canonical("columns", columns));
         return Term.digest("flow", parts);
     }

@@ -11,10 +11,8 @@ import dev.millrace.sql.expr.Suggestions;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.TypeNames;
 import dev.millrace.sql.expr.Types;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A source, with its columns' types parsed. */
@@ -25,7 +23,7 @@ public record Table(
         List<Field> columns = new ArrayList<>();
         for (Source.Column column : source.columns()) {
             try {
-                columns.add(new Field(column.name(), typeOf(column)));
+                columns.add(new Field(column.name(), TypeNames.parse(column.type())));
             } catch (QueryException e) {
                 throw new JobException(
                         Reason.InvalidSpec, e.describe("source " + source.name() + ", column " + column.name()), e);
@@ -59,27 +57,6 @@ public record Table(
     @Override
     public String canonical() {
         return Term.digest("source", List.of(name));
-    }
-
-    private static DataType typeOf(Source.Column column) {
-        DataType type = TypeNames.parse(column.type());
-        if (column.unit() != null && !type.equals(Types.TIMESTAMP)) {
-            throw new QueryException(
-                    "unit is for TIMESTAMP columns, and this one is " + type + "; remove it, or change the type");
-        }
-        String pattern = column.pattern();
-        if (pattern != null) {
-            if (!Types.isTemporal(type)) {
-                throw new QueryException("pattern is for DATE, TIME and TIMESTAMP columns, and this one is " + type
-                        + "; remove it, or change the type");
-            }
-            try {
-                DateTimeFormatter.ofPattern(pattern, Locale.ROOT);
-            } catch (IllegalArgumentException e) {
-                throw new QueryException("the pattern is not one of Java's DateTimeFormatter: " + e.getMessage());
-            }
-        }
-        return type;
     }
 
     private static EventTime eventTime(Source.Watermark watermark, List<Field> columns) {

@@ -20,6 +20,21 @@ public final class Regex {
         return find();
     }
 
+    public long count(Slice text, Slice pattern) {
+        start(text, pattern);
+        long matches = 0;
+        while (find()) {
+            matches++;
+        }
+        return matches;
+    }
+
+    /** From 1, in UTF-16 units, as Flink counts. */
+    public long position(Slice text, Slice pattern) {
+        start(text, pattern);
+        return find() ? matcher.start() + 1L : 0;
+    }
+
     public @Nullable Slice extract(Slice text, Slice pattern, long group) {
         start(text, pattern);
         if (group < 0 || group > matcher.groupCount() || !find() || matcher.start((int) group) < 0) {

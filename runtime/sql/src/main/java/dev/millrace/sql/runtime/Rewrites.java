@@ -2,13 +2,13 @@ package dev.millrace.sql.runtime;
 
 import dev.millrace.engine.data.Slice;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** The functions that make a new string of an old one. */
 public final class Rewrites {
     private static final int CASE_BIT = 0x20;
 
     private final TextBuilder result = new TextBuilder();
+    private final Slice character = new Slice();
 
     public Slice upper(Slice text) {
         return flipAscii(text, 'a', 'z')
@@ -79,32 +79,33 @@ public final class Rewrites {
         return result.finish();
     }
 
-    public @Nullable Slice padLeft(Slice text, long length, Slice pad) {
-        if (length < 0 || pad.length() == 0) {
-            return null;
+    public Slice translate(Slice text, Slice from, Slice to) {
+        if ((long) text.length() * (from.length() + to.length()) > Utf8.MAX_STEPS) {
+            throw Utf8.tooManySteps();
         }
         result.start();
-        addPadding(pad, length - Utf8.length(text));
-        result.add(text, text.offset(), Utf8.skip(text, text.offset(), length));
+        for (int at = text.offset(); at < Utf8.end(text); at += character.length()) {
+            character.wrap(text.array(), at, Utf8.width(text.array()[at]));
+            int found = Utf8.indexOf(from, from.offset(), character);
+            if (found < 0) {
+                result.add(character);
+            } else {
+                int place = Utf8.skip(to, to.offset(), Utf8.count(from, found));
+                result.add(to, place, Utf8.skip(to, place, 1));
+            }
+        }
         return result.finish();
     }
 
-    public @Nullable Slice padRight(Slice text, long length, Slice pad) {
-        if (length < 0 || pad.length() == 0) {
-            return null;
-        }
+    /** Cut, or padded with spaces, as a CHAR of that length is. */
+    public Slice fixed(Slice text, long length) {
+        TextBuilder.expect(length);
         result.start();
         result.add(text, text.offset(), Utf8.skip(text, text.offset(), length));
-        addPadding(pad, length - Utf8.length(text));
-        return result.finish();
-    }
-
-    private void addPadding(Slice pad, long characters) {
-        TextBuilder.expect(characters);
-        long each = Utf8.length(pad);
-        for (long left = characters; left > 0; left -= each) {
-            result.add(pad, pad.offset(), Utf8.skip(pad, pad.offset(), left));
+        for (long size = Utf8.length(text); size < length; size++) {
+            result.add(Substrings.SPACE);
         }
+        return result.finish();
     }
 
     /** The empty string occurs before each character, and at the end. */

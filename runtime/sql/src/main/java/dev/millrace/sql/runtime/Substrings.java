@@ -24,6 +24,10 @@ public final class Substrings {
         return part(text, text.offset(), Utf8.skip(text, text.offset(), length));
     }
 
+    public Slice firstBytes(Slice bytes, long length) {
+        return part(bytes, bytes.offset(), bytes.offset() + (int) Math.min(length, bytes.length()));
+    }
+
     public Slice right(Slice text, long length) {
         int from = Utf8.end(text);
         for (long left = length; left > 0 && from > text.offset(); left--) {

@@ -19,6 +19,7 @@ public final class TextCasts {
     private static final Slice[] FALSE_WORDS = words("false", "f", "no", "n", "0");
 
     private final TextBuilder result = new TextBuilder();
+    private final Slice date = new Slice();
 
     public static boolean toBoolean(Slice text) {
         if (isOneOf(text, TRUE_WORDS)) {
@@ -38,6 +39,16 @@ public final class TextCasts {
             }
         }
         return LongText.parseScaled(text, 0, RoundingMode.DOWN);
+    }
+
+    /** A time of day after the date is ignored. */
+    public long toDate(Slice text) {
+        int start = text.offset();
+        while (start < Utf8.end(text) && text.array()[start] == ' ') {
+            start++;
+        }
+        int space = Utf8.indexOf(text, start, Substrings.SPACE);
+        return DateText.parse(space < 0 ? text : date.wrap(text.array(), start, space - start));
     }
 
     public static Slice ofBoolean(boolean value) {

@@ -27,10 +27,6 @@ public final class Utf8 {
         return count(text, end(text));
     }
 
-    public static long instr(Slice text, Slice part) {
-        return locate(part, text, 1);
-    }
-
     /** The position, from 1, of the first occurrence at or after a position; 0 if there is none. */
     public static long locate(Slice part, Slice text, long position) {
         if (part.length() == 0) {
@@ -103,7 +99,8 @@ public final class Utf8 {
         return new BadRowException("the search takes more than " + MAX_STEPS + " steps; simplify the pattern");
     }
 
-    private static int count(Slice text, int to) {
+    /** The characters before an index. */
+    static int count(Slice text, int to) {
         byte[] bytes = text.array();
         int characters = 0;
         for (int at = text.offset(); at < to; at++) {

@@ -1,0 +1,120 @@
+package dev.millrace.sql;
+
+import static dev.millrace.sql.Jobs.sink;
+import static dev.millrace.sql.Jobs.source;
+import static dev.millrace.sql.Jobs.watermarked;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.millrace.connectors.format.JobCodecs;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Source;
+import dev.millrace.engine.data.Field;
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.Output;
+import dev.millrace.engine.preview.InMemoryJob;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Compares types and values with those that Apache Flink 2.2.1 gave for the rows of {@code flink/t.jsonl}. The files named
+ * new-york were recorded in that zone, with the timestamps declared as TIMESTAMP_LTZ(3).
+ */
+class FlinkAgreementTest {
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+    private static final Source TABLE = watermarked(
+            source(
+                    "t",
+                    "id INT; ti TINYINT; si SMALLINT; i INT; b BIGINT; f FLOAT; d DOUBLE; m DECIMAL(10,2); n DECIMAL(5,3);"
+                            + " w DECIMAL(38,10); z DECIMAL(20,0); s STRING; p STRING; num STRING; k INT; ok BOOLEAN; dt DATE;"
+                            + " tm TIME; ts TIMESTAMP; t2 TIMESTAMP; y BYTES; g STRING"),
+            "ts");
+
+    private record Result(List<Field> columns, List<List<Object>> rows) {}
+
+    static Stream<Arguments> expressions() throws IOException {
+        return Stream.concat(
+                recorded("expressions.tsv", "UTC"), recorded("new-york-expressions.tsv", "America/New_York"));
+    }
+
+    static Stream<Arguments> queries() throws IOException {
+        return Stream.concat(recorded("queries.tsv", "UTC"), recorded("new-york-queries.tsv", "America/New_York"));
+    }
+
+    @ParameterizedTest(name = "{1} in {0}")
+    @MethodSource("expressions")
+    void anExpressionHasFlinksTypeAndValues(ZoneId zone, String expression, String type, String values)
+            throws IOException {
+        Result result = run(zone, "SELECT " + expression + " FROM t");
+
+        assertThat(result.columns().get(0).type()).hasToString(type);
+        assertThat(result.rows().stream().map(row -> row.get(0)).toList()).isEqualTo(row(JSON.readTree(values)));
+    }
+
+    @ParameterizedTest(name = "{1} in {0}")
+    @MethodSource("queries")
+    void aQueryHasFlinksColumnsAndFinalRows(ZoneId zone, String sql, String key, String columns, String rows)
+            throws IOException {
+        Result result = run(zone, sql, key.isEmpty() ? new String[0] : key.split(","));
+
+        assertThat(result.columns())
+                .map(column -> column.name() + " " + column.type())
+                .containsExactly(columns.split("; "));
+        assertThat(result.rows())
+                .containsExactlyInAnyOrderElementsOf(each(JSON.readTree(rows), FlinkAgreementTest::row));
+    }
+
+    private static Result run(ZoneId zone, String sql, String... key) throws IOException {
+        JobDefinition job = Jobs.job(zone, List.of(TABLE), sink("out", sql, key));
+        JobPlan plan = Planner.plan(job);
+        Map<Object, byte[]> latest = new LinkedHashMap<>();
+        try (InMemoryJob running = new InMemoryJob(
+                plan,
+                JobCodecs.of(job, plan),
+                sink -> (id, value) -> latest.put(id == null ? latest.size() : new String(id, UTF_8), value))) {
+            lines("t.jsonl").forEach(line -> running.feed("t", line.getBytes(UTF_8)));
+            running.finish();
+        }
+        List<List<Object>> rows = new ArrayList<>();
+        for (byte[] value : latest.values()) {
+            rows.add(row(JSON.readTree(value)));
+        }
+        Output output = plan.stages().get(plan.stages().size() - 1).outputs().get(0);
+        return new Result(Rows.columns(plan, output), rows);
+    }
+
+    /** Numbers compare by value, however they are written. */
+    private static List<Object> row(JsonNode values) {
+        return each(values, value -> value.isNumber() ? value.decimalValue().stripTrailingZeros() : value);
+    }
+
+    private static <T> List<T> each(JsonNode container, Function<JsonNode, T> convert) {
+        return StreamSupport.stream(container.spliterator(), false).map(convert).toList();
+    }
+
+    private static Stream<Arguments> recorded(String file, String zone) throws IOException {
+        return lines(file).map(line -> Arguments.of((Object[]) (zone + "\t" + line).split("\t")));
+    }
+
+    private static Stream<String> lines(String file) throws IOException {
+        try (InputStream in = FlinkAgreementTest.class.getResourceAsStream("/flink/" + file)) {
+            return new String(in.readAllBytes(), UTF_8).lines();
+        }
+    }
+}
