@@ -169,6 +169,22 @@ class PlanShapeTest {
     }
 
     @Test
+    void spreadsDistinctValuesOverOneWindowStageAndCountsThemInASecond() {
+        JobPlan plan = plan("SELECT region, COUNT(DISTINCT customer), AVG(qty) FROM " + MINUTES
+                + " GROUP BY region, window_start, window_end");
+        Aggregation finer = ((StatefulStage) plan.stage("out.window-1")).operator();
+        Aggregation coarser = ((StatefulStage) plan.stage("out.window-2")).operator();
+
+        assertThat(finer.input().subList(0, finer.keyCount()))
+                .extracting(Field::name)
+                .containsExactly("region", "customer");
+        assertThat(coarser.input().subList(0, coarser.keyCount()))
+                .extracting(Field::name)
+                .containsExactly("region");
+        assertThat(coarser.input().get(coarser.window().timeField()).name()).isEqualTo("window_start");
+    }
+
+    @Test
     void readsEachSourceOnceForAllItsSinks() {
         JobPlan plan = plan(
                 ZoneOffset.UTC,

@@ -19,11 +19,12 @@ import org.apache.calcite.util.Optionality;
 /** One of the engine's aggregates, at one place in the text. {@code COUNT(*)} is a call without operands. */
 final class AggregateOperator extends SqlAggFunction {
     private final Aggregation.Function function;
+    private final boolean distinct;
     private final SqlParserPos position;
 
-    AggregateOperator(Aggregation.Function function, SqlParserPos position) {
+    AggregateOperator(Aggregation.Function function, boolean distinct, SqlParserPos position) {
         super(
-                function.name(),
+                function.name() + (distinct ? " DISTINCT" : ""),
                 null,
                 SqlKind.OTHER_FUNCTION,
                 binding -> resultType(function, binding.collectOperandTypes(), binding.getTypeFactory()),
@@ -34,11 +35,16 @@ final class AggregateOperator extends SqlAggFunction {
                 false,
                 Optionality.FORBIDDEN);
         this.function = function;
+        this.distinct = distinct;
         this.position = position;
     }
 
     Aggregation.Function function() {
         return function;
+    }
+
+    boolean distinct() {
+        return distinct;
     }
 
     SqlParserPos position() {

@@ -89,7 +89,7 @@ final class ExpressionRewriter {
             }
             return arguments.get(0);
         });
-        return call(marker, Notation.function(clause), node, List.of(value(node, depth)));
+        return call(marker, operands -> operands.get(0), node, List.of(value(node, depth)));
     }
 
     /** The one place where an array may be made. */
@@ -139,6 +139,7 @@ final class ExpressionRewriter {
         return switch (call.getKind()) {
             case CASE -> choice((SqlCase) call, depth);
             case CAST, SAFE_CAST -> cast(call, name, depth);
+            case FILTER -> filtered(call, depth);
             case TRIM -> trim(call, depth);
             case LITERAL_CHAIN -> rewrite(SqlLiteralChainOperator.concatenateOperands(call), depth);
             case ITEM -> throw text.unsupported("[ ], as on an ARRAY or a MAP,", call);
@@ -149,7 +150,7 @@ final class ExpressionRewriter {
                 throw text.unsupported("INTERVAL without quotes", call, "; write it as in INTERVAL '5' SECOND");
             default ->
                 Aggregates.find(name)
-                        .map(function -> aggregate(function, call, depth))
+                        .map(function -> aggregate(function, call, null, depth))
                         .orElseGet(() -> scalar(call, name, depth));
         };
     }
@@ -223,18 +224,32 @@ final class ExpressionRewriter {
         return chain.size() > LONG_CHAIN ? List.copyOf(chain) : call.getOperandList();
     }
 
-    private SqlNode aggregate(Aggregation.Function function, SqlCall call, int depth) {
+    private SqlNode filtered(SqlCall filter, int depth) {
+        SqlCall call = filter.operand(0);
+        String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+        Aggregation.Function function =
+                Aggregates.find(name).orElseThrow(() -> text.unsupported("FILTER after " + name, filter));
+        return aggregate(function, call, condition("FILTER", filter.operand(1), depth), depth);
+    }
+
+    /** @param filter a rewritten condition. Where it does not hold, the argument becomes NULL, which every aggregate skips */
+    private SqlNode aggregate(Aggregation.Function function, SqlCall call, @Nullable SqlNode filter, int depth) {
+        SqlParserPos position = call.getParserPosition();
         SqlLiteral quantifier = call.getFunctionQuantifier();
-        if (quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT) {
-            throw text.unsupported("DISTINCT in " + function, call);
-        }
+        boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
         boolean star = call.operandCount() == 1 && call.operand(0) instanceof SqlIdentifier name && name.isStar();
-        if (call.operandCount() != 1 || (star && function != Aggregation.Function.COUNT)) {
-            throw QueryText.fault(call.getParserPosition(), function + " takes one value; write " + function + "(x)");
+        if (call.operandCount() != 1 || (star && (distinct || function != Aggregation.Function.COUNT))) {
+            throw QueryText.fault(position, function + " takes one value; write " + function + "(x)");
         }
         aggregates++;
-        List<SqlNode> operands = star ? List.of() : List.of(value(call.operand(0), depth));
-        return new AggregateOperator(function, call.getParserPosition()).createCall(call.getParserPosition(), operands);
+        boolean extreme = function == Aggregation.Function.MIN || function == Aggregation.Function.MAX;
+        AggregateOperator operator = new AggregateOperator(function, distinct && !extreme, position);
+        if (filter == null) {
+            return operator.createCall(position, star ? List.of() : List.of(value(call.operand(0), depth)));
+        }
+        SqlNode argument = value(star ? SqlLiteral.createBoolean(true, position) : call.operand(0), depth);
+        List<SqlNode> arms = List.of(filter, argument, rewrite(SqlLiteral.createNull(position), depth));
+        return operator.createCall(position, call(find("CASE", call), Notation.CASE, call, arms));
     }
 
     private SqlNode choice(SqlCase choice, int depth) {

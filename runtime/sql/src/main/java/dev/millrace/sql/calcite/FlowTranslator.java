@@ -70,11 +70,11 @@ final class FlowTranslator {
         SqlParserPos position = lastGroupBy;
         for (AggregateCall call : aggregate.getAggCallList()) {
             AggregateOperator operator = (AggregateOperator) call.getAggregation();
-            position = measures.isEmpty() ? operator.position() : position;
+            position = measures.isEmpty() || operator.distinct() ? operator.position() : position;
             Term argument = call.getArgList().isEmpty()
                     ? null
                     : rows.columns().get(call.getArgList().get(0));
-            measures.add(new Grouping.Measure(operator.function(), argument));
+            measures.add(new Grouping.Measure(operator.function(), argument, operator.distinct()));
         }
         return QueryText.at(position, () -> Grouping.group(rows, keys, measures));
     }

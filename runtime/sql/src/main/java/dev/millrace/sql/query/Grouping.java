@@ -5,6 +5,7 @@ import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Tumble;
 import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.function.Aggregates;
@@ -21,12 +22,28 @@ import org.jspecify.annotations.Nullable;
 public record Grouping(Flow shuffled, Aggregation operator) implements Input {
     /** An aggregate as the query calls it; {@code COUNT(*)} has no argument. */
     public record Measure(
-            Aggregation.Function function, @Nullable Term argument) {}
+            Aggregation.Function function, @Nullable Term argument, boolean distinct) {
+        String text() {
+            return function + "(" + (argument == null ? "*" : argument.text()) + ")";
+        }
+    }
 
     /** Groups the rows. The result's columns are the keys, then the measures. */
     public static Flow group(Flow rows, List<Term> keys, List<Measure> measures) {
         rows.requireInsertsOnly(keys.isEmpty() ? "an aggregate" : "GROUP BY");
         Windows.Bounds window = Windows.boundsAmong(keys).orElse(null);
+        if (measures.stream().noneMatch(Measure::distinct)) {
+            return build(rows, keys, window, measures);
+        }
+        if (window == null) {
+            throw new QueryException(
+                    "DISTINCT in an aggregate is not supported without a window; group by a TUMBLE window");
+        }
+        return DistinctAggregates.group(rows, keys, window, measures);
+    }
+
+    /** @param rows a source's, or with a window, the results of a grouping by the same window */
+    static Flow build(Flow rows, List<Term> keys, Windows.@Nullable Bounds window, List<Measure> measures) {
         List<Term> fields = new ArrayList<>();
         for (Term key : keys) {
             if (!(key.expr() instanceof Expr.Literal) && (window == null || !window.determines(key))) {
@@ -36,7 +53,9 @@ public record Grouping(Flow shuffled, Aggregation operator) implements Input {
         int keyCount = fields.size();
         Tumble tumble = null;
         if (window != null) {
-            Term time = ((Table) rows.input()).scan().columns().get(window.timeColumn());
+            Term time = rows.input() instanceof Grouping earlier
+                    ? result(earlier.operator().keyCount(), Types.TIMESTAMP, Windows.START.name())
+                    : ((Table) rows.input()).scan().columns().get(window.timeColumn());
             tumble = window.over(intern(fields, time));
         }
 
@@ -83,10 +102,10 @@ public record Grouping(Flow shuffled, Aggregation operator) implements Input {
     private static Aggregation.Call call(Measure measure, List<Term> fields) {
         Term argument = measure.argument();
         if (argument == null) {
-            return new Aggregation.Call(measure.function() + "(*)", measure.function(), null, Types.BIGINT);
+            return new Aggregation.Call(measure.text(), measure.function(), null, Types.BIGINT);
         }
         return new Aggregation.Call(
-                measure.function() + "(" + argument.text() + ")",
+                measure.text(),
                 measure.function(),
                 intern(fields, argument),
                 Aggregates.resultType(measure.function(), argument.type()));
