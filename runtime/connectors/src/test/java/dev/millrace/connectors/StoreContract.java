@@ -38,6 +38,9 @@ abstract class StoreContract {
     /** Opens the location of that name, which is empty the first time. */
     abstract ObjectStore open(String location);
 
+    /** Where the location's objects lie as files, so that a test can make many quickly. */
+    abstract Path folderOf(String location);
+
     static CheckpointSettings settings(URI location, CheckpointSettings.S3 s3) {
         return new CheckpointSettings(location, Duration.ofSeconds(10), true, 1 << 20, 2, s3);
     }
@@ -110,10 +113,13 @@ abstract class StoreContract {
     }
 
     @Test
-    void listsAndDeletesMoreKeysThanOneRequestHolds() {
+    void listsAndDeletesMoreKeysThanOneRequestHolds() throws IOException {
         List<String> keys =
                 IntStream.range(10_000, 11_005).mapToObj(i -> "many/" + i).toList();
-        keys.parallelStream().forEach(key -> store.write(key, CONTENT));
+        Files.createDirectories(folderOf(name).resolve("many"));
+        for (String key : keys) {
+            Files.write(folderOf(name).resolve(key), CONTENT);
+        }
         store.write("kept", CONTENT);
         assertThat(store.list("many/")).isEqualTo(keys);
 

@@ -144,11 +144,15 @@ final class ColumnParser {
 
     /** Tells a number in quotes from a date, which has a dash after its year. */
     private static boolean looksNumeric(Slice text) {
+        boolean signAllowed = true;
         for (int i = 0; i < text.length(); i++) {
             byte b = text.array()[text.offset() + i];
-            if ((b < '0' || b > '9') && b != '.' && (b != '-' || i > 0)) {
+            boolean exponent = b == 'e' || b == 'E';
+            boolean sign = b == '-' || b == '+';
+            if (sign ? !signAllowed : !exponent && b != '.' && (b < '0' || b > '9')) {
                 return false;
             }
+            signAllowed = exponent;
         }
         return text.length() > 0;
     }

@@ -34,7 +34,7 @@ final class JsonColumn {
     }
 
     private static boolean endsInteger(long word, int digits) {
-        int next = (byte) (word >>> digits * Byte.SIZE);
+        int next = (byte) (word >>> (digits * Byte.SIZE));
         return next != '.' && (next | 0x20) != 'e';
     }
 

@@ -56,7 +56,7 @@ final class JsonDecoder implements Codecs.Decoder {
     /** Null if the object is empty. */
     private @Nullable JsonLead firstLead(byte[] json) {
         int opener = JsonSyntax.skipBlanks(json, Utf8.byteOrderMark(json));
-        if (JsonSyntax.peek(json, opener) != '{') {
+        if (JsonSyntax.peek(json, opener) != '{' || isUtf16(json)) {
             throw notAnObject(json, opener);
         }
         int at = JsonSyntax.skipBlanks(json, opener + 1);
@@ -80,19 +80,25 @@ final class JsonDecoder implements Codecs.Decoder {
         return true;
     }
 
+    /** Whether the record starts with UTF-16's byte order mark or its opening brace, in either byte order. */
+    private static boolean isUtf16(byte[] json) {
+        char first = (char) Words.get(json, 0);
+        return json.length > 1 && "\ufeff\ufffe{\u7b00".indexOf(first) >= 0;
+    }
+
     private static BadRowException notAnObject(byte[] json, int at) {
         if (at == json.length) {
             return new BadRowException("the record is empty; send a JSON object, or a tombstone");
+        }
+        if (isUtf16(json)) {
+            return new BadRowException("the record is not a JSON object: it starts as UTF-16 does; send UTF-8");
         }
         return new BadRowException(
                 switch (json[at]) {
                     case '[' -> "the record is a JSON array, not an object; send one object per record";
                     case '"' -> "the record is a JSON string, not an object; the producer may be encoding it twice";
                     case 0 ->
-                        "the record is not a JSON object: it starts with a zero byte, as a schema registry's"
-                                + " framing or UTF-16 does; send plain JSON in UTF-8";
-                    case (byte) 0xff, (byte) 0xfe ->
-                        "the record is not a JSON object: it starts as UTF-16 does; send UTF-8";
+                        "the record is not a JSON object: it starts with a zero byte, as a schema registry's framing does; send plain JSON";
                     default -> "the record is not a JSON object; send one, or read the topic with `format: text`";
                 });
     }

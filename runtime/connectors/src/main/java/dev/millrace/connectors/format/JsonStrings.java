@@ -11,6 +11,7 @@ final class JsonStrings {
     private static final String LETTERS = "\"\\bfnrt/";
     private static final String MEANINGS = "\"\\\b\f\n\r\t/";
     private static final int UNICODE_ESCAPE = 6;
+    private static final int REPLACEMENT_CHARACTER = 0xfffd;
 
     /** By ASCII character, for those up to the backslash; only those that need one are looked up. */
     private static final byte[][] ESCAPES =
@@ -38,6 +39,7 @@ final class JsonStrings {
         return at + 2;
     }
 
+    /** JSON allows half of a surrogate pair, which producers that cut text do send, but UTF-8 has no form for it. */
     private static int codePoint(byte[] json, int at) {
         char first = hex(json, at + 2);
         if (!Character.isSurrogate(first)) {
@@ -46,11 +48,7 @@ final class JsonStrings {
         int next = at + UNICODE_ESCAPE;
         boolean escapeFollows = JsonSyntax.peek(json, next) == '\\' && JsonSyntax.peek(json, next + 1) == 'u';
         char second = escapeFollows ? hex(json, next + 2) : 0;
-        if (!Character.isSurrogatePair(first, second)) {
-            throw JsonSyntax.malformed(
-                    at, "a string holds half of a surrogate pair; the producer may be cutting text within a character");
-        }
-        return Character.toCodePoint(first, second);
+        return Character.isSurrogatePair(first, second) ? Character.toCodePoint(first, second) : REPLACEMENT_CHARACTER;
     }
 
     private static char hex(byte[] json, int from) {
@@ -106,7 +104,7 @@ final class JsonStrings {
             return;
         }
         int continuations = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-        out.write(0xff80 >>> continuations | codePoint >>> 6 * continuations);
+        out.write((0xff80 >>> continuations) | (codePoint >>> (6 * continuations)));
         for (int shift = 6 * (continuations - 1); shift >= 0; shift -= 6) {
             out.write(0x80 | (codePoint >>> shift & 0x3f));
         }

@@ -3,6 +3,7 @@ package dev.millrace.connectors.format;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.Field;
+import dev.millrace.engine.data.LongText;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.Slice;
 import java.nio.charset.StandardCharsets;
@@ -42,6 +43,9 @@ final class JsonWriter implements RowWriter {
             writeLead(member);
             if (row.isNull(member.field)) {
                 out.write(NULL);
+            } else if (member.kind == Kind.BIGINT || member.kind == Kind.INT) {
+                // The printer is too large to inline, and integers are most of what is written.
+                LongText.print(row.getLong(member.field), out);
             } else if (member.kind == Kind.STRING) {
                 JsonStrings.quote(row.getSlice(member.field), out);
             } else if (needsQuotes(member, row)) {

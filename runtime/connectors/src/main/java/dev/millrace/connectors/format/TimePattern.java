@@ -7,6 +7,7 @@ import dev.millrace.engine.data.TimestampText;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -17,9 +18,13 @@ import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A column's {@code pattern}: strict about the calendar, and in English whatever the pod's locale. Immutable. */
 final class TimePattern {
+    private static final int LAST_YEAR = 9999;
+    private static final Pattern MONTH_AFTER_HOUR = Pattern.compile("[Hh]:?M");
     private static final ZonedDateTime SAMPLE = ZonedDateTime.parse("2026-11-23T15:47:38.123+01:00[Europe/Paris]");
 
     private final String pattern;
@@ -50,6 +55,9 @@ final class TimePattern {
         if (letters.contains("D") && letters.contains("M")) {
             throw new IllegalArgumentException("D is the day of the year; write dd for the day of the month");
         }
+        if (MONTH_AFTER_HOUR.matcher(letters).find()) {
+            throw new IllegalArgumentException("MM is the month; write mm for the minute");
+        }
         if (kind != Kind.TIME && parsed.query(TemporalQueries.localDate()) == null) {
             throw new IllegalArgumentException(
                     "it gives no whole date; write yyyy for the year, MM for the month and dd for the day");
@@ -65,21 +73,38 @@ final class TimePattern {
     }
 
     long timestamp(Slice text, TimestampText timestamps) {
-        return read(text, timestamps::resolve);
+        return read(
+                text,
+                parsed ->
+                        timestamps.resolve(dateOf(parsed), parsed.query(TemporalQueries.localTime()), zoneOf(parsed)));
     }
 
     long date(Slice text) {
-        return read(text, parsed -> Math.toIntExact(LocalDate.from(parsed).toEpochDay()));
+        return read(text, parsed -> dateOf(parsed).toEpochDay());
     }
 
     long time(Slice text) {
         return read(text, parsed -> LocalTime.from(parsed).get(ChronoField.MILLI_OF_DAY));
     }
 
+    private static LocalDate dateOf(TemporalAccessor parsed) {
+        LocalDate date = LocalDate.from(parsed);
+        if (date.getYear() > LAST_YEAR) {
+            throw new BadRowException("the year is after " + LAST_YEAR);
+        }
+        return date;
+    }
+
+    /** An offset decides before a zone, in which a local time can have two meanings. */
+    private static @Nullable ZoneId zoneOf(TemporalAccessor parsed) {
+        ZoneId offset = parsed.query(TemporalQueries.offset());
+        return offset == null ? parsed.query(TemporalQueries.zoneId()) : offset;
+    }
+
     private long read(Slice text, ToLongFunction<TemporalAccessor> value) {
         try {
             return value.applyAsLong(formatter.parse(text.toString().trim()));
-        } catch (DateTimeException | ArithmeticException e) {
+        } catch (DateTimeException e) {
             throw new BadRowException(
                     "the text does not fit the pattern \"" + pattern + "\", or is not in the calendar");
         }

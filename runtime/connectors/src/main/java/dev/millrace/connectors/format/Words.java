@@ -24,7 +24,7 @@ final class Words {
     private static long tail(byte[] bytes, int at) {
         int last = bytes.length - Long.BYTES;
         if (last >= 0 && at < bytes.length) {
-            return (long) LONGS.get(bytes, last) >>> (at - last) * Byte.SIZE;
+            return (long) LONGS.get(bytes, last) >>> ((at - last) * Byte.SIZE);
         }
         return bytewise(bytes, at);
     }
@@ -48,7 +48,7 @@ final class Words {
 
     /** The bits of the first {@code count} bytes, however small or large the count. */
     static long mask(int count) {
-        return count >= Long.BYTES ? -1L : (1L << Math.max(count, 0) * Byte.SIZE) - 1;
+        return count >= Long.BYTES ? -1L : (1L << (Math.max(count, 0) * Byte.SIZE)) - 1;
     }
 
     /** Marks quotes, backslashes, control characters and all that is not ASCII. */
@@ -71,9 +71,9 @@ final class Words {
 
     /** The value of the first {@code count} digits, from 1 to 8: merged into pairs, then fours, then all. */
     static long digitsValue(long word, int count) {
-        long digits = (word << (Long.BYTES - count) * Byte.SIZE) & 0x0f * ONES;
-        long pairs = (digits * (10 << 8 | 1) >>> 8) & 0x00ff00ff00ff00ffL;
-        long fours = (pairs * (100 << 16 | 1) >>> 16) & 0x0000ffff0000ffffL;
-        return fours * (10_000L << 32 | 1) >>> 32;
+        long digits = (word << ((Long.BYTES - count) * Byte.SIZE)) & (0x0f * ONES);
+        long pairs = ((digits * (10 << 8 | 1)) >>> 8) & 0x00ff00ff00ff00ffL;
+        long fours = ((pairs * (100 << 16 | 1)) >>> 16) & 0x0000ffff0000ffffL;
+        return (fours * (10_000L << 32 | 1)) >>> 32;
     }
 }

@@ -6,7 +6,7 @@ import java.io.UncheckedIOException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
-import software.amazon.awssdk.core.interceptor.SdkInternalExecutionAttribute;
+import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.services.s3.model.DeleteObjectsRequest;
 import software.amazon.awssdk.utils.Md5Utils;
@@ -21,7 +21,7 @@ final class Md5OnBatchDelete implements ExecutionInterceptor {
         if (!(context.request() instanceof DeleteObjectsRequest)) {
             return context.httpRequest();
         }
-        attributes.putAttribute(SdkInternalExecutionAttribute.HTTP_CHECKSUM, null);
+        attributes.putAttribute(SdkExecutionAttribute.RESOLVED_CHECKSUM_SPECS, null);
         try (InputStream body =
                 context.requestBody().orElseThrow().contentStreamProvider().newStream()) {
             return context.httpRequest().toBuilder()

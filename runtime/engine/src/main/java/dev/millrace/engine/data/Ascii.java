@@ -48,6 +48,17 @@ final class Ascii {
         PAIRS.set(bytes, at, TWO_DIGITS[value]);
     }
 
+    /** A value below 10^8 as eight digits, for {@link #WORDS}. */
+    static long eightDigits(int value) {
+        int high = value / 10_000;
+        return fourDigits(high) | fourDigits(value - high * 10_000) << Integer.SIZE;
+    }
+
+    private static long fourDigits(int value) {
+        int high = value / 100;
+        return TWO_DIGITS[high] | (long) TWO_DIGITS[value - high * 100] << Short.SIZE;
+    }
+
     /** The position of the first byte that is not blank. */
     static int start(Slice text) {
         int at = text.offset();

@@ -7,7 +7,6 @@ import java.time.Year;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
-import java.time.format.SignStyle;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
 
@@ -16,9 +15,9 @@ public final class DateText {
     static final int LENGTH = 10;
     static final int INVALID = Integer.MIN_VALUE;
 
-    /** Also reads {@code 2026-1-5}, and years with a sign. */
+    /** Also reads {@code 2026-1-5}. */
     static final DateTimeFormatter ANY_FORM = new DateTimeFormatterBuilder()
-            .appendValue(ChronoField.YEAR, 4, 9, SignStyle.EXCEEDS_PAD)
+            .appendValue(ChronoField.YEAR, 4)
             .appendPattern("-M-d")
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
@@ -32,9 +31,8 @@ public final class DateText {
             return day;
         }
         try {
-            return Math.toIntExact(
-                    LocalDate.parse(text.toString().trim(), ANY_FORM).toEpochDay());
-        } catch (DateTimeException | ArithmeticException e) {
+            return (int) LocalDate.parse(text.toString().trim(), ANY_FORM).toEpochDay();
+        } catch (DateTimeException e) {
             throw new BadRowException("the text is not a valid date such as 2026-01-05");
         }
     }

@@ -1,12 +1,14 @@
 package dev.millrace.engine.data;
 
+import com.fasterxml.jackson.core.io.NumberInput;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
 
 /**
  * Floating-point numbers to and from text, as Java prints them: {@code 1.0}, {@code 1.5E10}, {@code NaN},
  * {@code -Infinity}. Reading ignores blanks around the number, and throws {@link BadRowException} if it is malformed or
- * too large.
+ * too large. Printing is Jackson's, since the JDK's digits changed in Java 19, and a sink's keys must not.
  */
 public final class DoubleText {
     /** Integers of this many digits, and powers of ten up to it, are exact doubles. */
@@ -41,7 +43,7 @@ public final class DoubleText {
             return bytes[start] == '-' ? -magnitude : magnitude;
         }
         String number = string(bytes, start, end);
-        double value = single ? Float.parseFloat(number) : Double.parseDouble(number);
+        double value = single ? NumberInput.parseFloat(number, true) : NumberInput.parseDouble(number, true);
         if (Double.isInfinite(value)) {
             throw new BadRowException("the number is out of range for " + (single ? "FLOAT" : "DOUBLE"));
         }
@@ -72,12 +74,12 @@ public final class DoubleText {
             }
             DecimalText.printCompact(unscaled, scale, out);
         } else {
-            Ascii.write(Double.toString(value), out);
+            Ascii.write(NumberOutput.toString(value, true), out);
         }
     }
 
     public static void printFloat(float value, ByteSink out) {
-        Ascii.write(Float.toString(value), out);
+        Ascii.write(NumberOutput.toString(value, true), out);
     }
 
     private static String string(byte[] bytes, int start, int end) {

@@ -8,6 +8,9 @@ public final class LongText {
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
+    /** The first number whose digits do not fit the bytes of a long. */
+    private static final long WORD_LIMIT = 100_000_000;
+
     private LongText() {}
 
     /**
@@ -93,20 +96,20 @@ public final class LongText {
 
     /** Writes a value that is not negative as exactly {@code count} digits, with leading zeros. */
     static void printDigits(long magnitude, int count, ByteSink out) {
-        byte[] bytes = out.reserve(count);
-        int first = out.size();
-        int at = first + count;
-        out.setSize(at);
-        long rest = magnitude;
-        while (at - first >= 2) {
-            long quotient = rest / 100;
-            at -= 2;
-            Ascii.putTwoDigits(bytes, at, (int) (rest - quotient * 100));
-            rest = quotient;
+        if (count <= Long.BYTES) {
+            printWord((int) magnitude, count, out);
+            return;
         }
-        if (at > first) {
-            bytes[first] = (byte) ('0' + rest);
-        }
+        long high = magnitude / WORD_LIMIT;
+        printDigits(high, count - Long.BYTES, out);
+        printWord((int) (magnitude - high * WORD_LIMIT), Long.BYTES, out);
+    }
+
+    /** One store for up to eight digits, since a loop over them would mispredict its end. */
+    private static void printWord(int value, int count, ByteSink out) {
+        long digits = Ascii.eightDigits(value) >>> ((Long.BYTES - count) * Byte.SIZE);
+        Ascii.WORDS.set(out.reserve(Long.BYTES), out.size(), digits);
+        out.setSize(out.size() + count);
     }
 
     static long powerOfTen(int exponent) {
@@ -115,7 +118,7 @@ public final class LongText {
 
     private static int digits(long magnitude) {
         // 1233 / 4096 is just under log10(2), so the estimate is right or one short.
-        int estimate = (Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233 >>> 12;
+        int estimate = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >>> 12;
         return Math.max(1, magnitude >= POWERS_OF_TEN[estimate] ? estimate + 1 : estimate);
     }
 }

@@ -2,23 +2,19 @@ package dev.millrace.engine.data;
 
 import java.time.DateTimeException;
 import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
-import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Times of day, as milliseconds since midnight, to and from text such as {@code 10:00:00.250}. */
 public final class TimeText {
     /** Of {@code 10:00:00}. */
     static final int LENGTH = 8;
 
-    /** Also reads {@code 9:05}. */
-    static final DateTimeFormatter ANY_FORM = new DateTimeFormatterBuilder()
-            .appendPattern("H:m[:s")
-            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
-            .toFormatter(Locale.ROOT)
-            .withResolverStyle(ResolverStyle.STRICT);
+    /** Also reads {@code 9:05}, and a fraction of any length. */
+    private static final Pattern ANY_FORM =
+            Pattern.compile("(\\d\\d?):(\\d\\d?)(?::(\\d\\d?)(?:[.,](\\d{1,3})\\d*+)?)?");
 
     private static final long MIDNIGHT = 0x30303a30303a3030L;
 
@@ -41,10 +37,24 @@ public final class TimeText {
             return millis + fraction(bytes, fraction, end);
         }
         try {
-            return LocalTime.parse(text.toString().trim(), ANY_FORM).get(ChronoField.MILLI_OF_DAY);
+            return readAny(text.toString().trim()).get(ChronoField.MILLI_OF_DAY);
         } catch (DateTimeException e) {
             throw new BadRowException("the text is not a valid time such as 10:00:00");
         }
+    }
+
+    /** Throws DateTimeException unless the text is a time of day. */
+    static LocalTime readAny(String text) {
+        Matcher parts = ANY_FORM.matcher(text);
+        if (!parts.matches()) {
+            throw new DateTimeException("Not a time of day");
+        }
+        String millis = (Objects.requireNonNullElse(parts.group(4), "") + "000").substring(0, 3);
+        return LocalTime.of(
+                Integer.parseInt(parts.group(1)),
+                Integer.parseInt(parts.group(2)),
+                Integer.parseInt(Objects.requireNonNullElse(parts.group(3), "0")),
+                Integer.parseInt(millis) * 1_000_000);
     }
 
     /** Reads {@link #LENGTH} bytes in the usual form, or gives a negative number. */

@@ -5,12 +5,10 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Timestamps, as milliseconds since 1970, to and from text. It remembers the last day, so it belongs to one thread. */
 public final class TimestampText {
@@ -19,15 +17,9 @@ public final class TimestampText {
     private static final int TIME_END = TIME_START + TimeText.LENGTH;
     private static final long UNUSUAL = Long.MIN_VALUE;
 
-    private static final DateTimeFormatter ANY_FORM = new DateTimeFormatterBuilder()
-            .parseCaseInsensitive()
-            .append(DateText.ANY_FORM)
-            .optionalStart()
-            .appendPattern("['T'][ ]")
-            .append(TimeText.ANY_FORM)
-            .appendPattern("[ ][XXXXX][XXXX][X]['['VV']'][VV]")
-            .toFormatter(Locale.ROOT)
-            .withResolverStyle(ResolverStyle.STRICT);
+    /** Only splits the text. Java writes a zone in brackets after the offset, which alone decides the instant. */
+    private static final Pattern ANY_FORM = Pattern.compile("(?<date>[-\\d]++)(?:[Tt ](?<time>[\\d:.,]++)"
+            + " ?(?:(?<offset>[Zz]|[-+][\\d:]++)(?:\\[[-+\\w/:]++])?|(?<zone>[A-Z][-+\\w/:]++))?)?");
 
     private final ZoneId zone;
     private final WallClock clock;
@@ -36,7 +28,7 @@ public final class TimestampText {
     private long readHead;
     private long readTail;
     private int readDay = DateText.INVALID;
-    private final ByteSink printedDate = new ByteSink(16);
+    private final ByteSink printedDate = new ByteSink(2 * Long.BYTES);
     private long printedDay = Long.MIN_VALUE;
 
     /** @param zone of text without one, and of {@link #printLocal} */
@@ -59,27 +51,29 @@ public final class TimestampText {
             return millis;
         }
         try {
-            return resolve(ANY_FORM.parse(text.toString().trim()));
-        } catch (DateTimeException | ArithmeticException e) {
+            return readAny(text.toString().trim());
+        } catch (DateTimeException e) {
             throw new BadRowException("the text is not a valid timestamp such as 2026-01-05T10:00:00Z");
         }
     }
 
-    /**
-     * The instant of what a formatter has read: at midnight if it has no time, and in this zone if it has none.
-     *
-     * @throws DateTimeException if it has no date
-     */
-    public long resolve(TemporalAccessor parsed) {
-        ZoneId written = parsed.query(TemporalQueries.offset());
-        if (written == null) {
-            written = parsed.query(TemporalQueries.zoneId());
+    private long readAny(String text) {
+        Matcher parts = ANY_FORM.matcher(text);
+        if (!parts.matches()) {
+            throw new DateTimeException("Not a timestamp");
         }
-        LocalTime time = parsed.query(TemporalQueries.localTime());
-        return ZonedDateTime.of(
-                        LocalDate.from(parsed),
-                        time == null ? LocalTime.MIDNIGHT : time,
-                        written == null ? zone : written)
+        String time = parts.group("time");
+        String offset = parts.group("offset");
+        String written = offset == null ? parts.group("zone") : offset.toUpperCase(Locale.ROOT);
+        return resolve(
+                LocalDate.parse(parts.group("date"), DateText.ANY_FORM),
+                time == null ? null : TimeText.readAny(time),
+                written == null ? null : ZoneId.of(written));
+    }
+
+    /** The instant of a text's parts: at midnight if it has no time, and in this zone if it has none. */
+    public long resolve(LocalDate date, @Nullable LocalTime time, @Nullable ZoneId written) {
+        return ZonedDateTime.of(date, time == null ? LocalTime.MIDNIGHT : time, written == null ? zone : written)
                 .toInstant()
                 .toEpochMilli();
     }
@@ -144,7 +138,12 @@ public final class TimestampText {
             printedDate.setSize(0);
             DateText.print(day, printedDate);
         }
-        out.write(printedDate.array(), 0, printedDate.size());
+        // Two words hold any date, and are quicker than an array copy.
+        byte[] bytes = out.reserve(2 * Long.BYTES);
+        int at = out.size();
+        Ascii.WORDS.set(bytes, at, (long) Ascii.WORDS.get(printedDate.array(), 0));
+        Ascii.WORDS.set(bytes, at + Long.BYTES, (long) Ascii.WORDS.get(printedDate.array(), Long.BYTES));
+        out.setSize(at + printedDate.size());
         out.write(separator);
         TimeText.printWithMillis((int) (millis - day * DAY), out);
     }

@@ -1,0 +1,119 @@
+package dev.millrace.connectors.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.spec.SpecValidator;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.Field;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.Output;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.task.Codecs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The codecs of a job that copies a source's columns to a sink. */
+record Table(Codecs.Decoder decoder, Codecs.Encoder encoder, Row row) {
+
+    /** @param columns such as {@code "id BIGINT"} or {@code "price DECIMAL(10,2)"} */
+    static Spec with(String... columns) {
+        return new Spec(columns);
+    }
+
+    Row read(byte[] record) {
+        decoder.decode(record, row);
+        return row;
+    }
+
+    /** The sink's value for the source's record. */
+    String copy(String record) {
+        return text(encoder.value(read(record.getBytes(UTF_8))));
+    }
+
+    String keyOf(String record) {
+        return text(encoder.key(read(record.getBytes(UTF_8))));
+    }
+
+    private static String text(byte[] bytes) {
+        return bytes == null ? null : new String(bytes, UTF_8);
+    }
+
+    /** The job's manifest, which a test adds settings to. */
+    static final class Spec {
+        private final List<Field> fields = new ArrayList<>();
+        private final List<Map<String, Object>> columns = new ArrayList<>();
+        private final Map<String, Object> source =
+                new HashMap<>(Map.of("name", "in", "topic", "in", "columns", columns));
+        private final Map<String, Object> sink =
+                new HashMap<>(Map.of("name", "out", "topic", "out", "sql", "SELECT *"));
+        private final Map<String, Object> spec = new HashMap<>(Map.of(
+                "sources", List.of(source),
+                "sinks", List.of(sink),
+                "kafka", Map.of("bootstrapServers", "localhost:9092"),
+                "checkpoint", Map.of("location", "file:///unused")));
+        private Set<Integer> decoded;
+
+        private Spec(String... declarations) {
+            for (String declaration : declarations) {
+                int gap = declaration.lastIndexOf(' ');
+                String name = declaration.substring(0, gap);
+                String type = declaration.substring(gap + 1);
+                fields.add(new Field(name, type(type)));
+                columns.add(new HashMap<>(Map.of("name", name, "type", type)));
+            }
+            decoded = IntStream.range(0, fields.size()).boxed().collect(Collectors.toSet());
+        }
+
+        private static DataType type(String text) {
+            String[] parts = text.split("[(,)]");
+            return parts.length == 1
+                    ? DataType.of(DataType.Kind.valueOf(text))
+                    : DataType.decimal(Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
+        }
+
+        Spec timeZone(String zone) {
+            spec.put("timeZone", zone);
+            return this;
+        }
+
+        Spec firstColumn(String setting, String value) {
+            columns.get(0).put(setting, value);
+            return this;
+        }
+
+        Spec source(String setting, Object value) {
+            source.put(setting, value);
+            return this;
+        }
+
+        Spec sink(String setting, Object value) {
+            sink.put(setting, value);
+            return this;
+        }
+
+        Spec decoding(Integer... only) {
+            decoded = Set.of(only);
+            return this;
+        }
+
+        Table open() {
+            JobDefinition job = SpecValidator.validate(new ObjectMapper().valueToTree(spec));
+            List<String> names = fields.stream().map(Field::name).toList();
+            List<Integer> key =
+                    job.sink("out").key().stream().map(names::indexOf).toList();
+            Output.ToSink output = new Output.ToSink("out", fields, key, false);
+            SourceStage stage =
+                    new SourceStage("in", fields, decoded, null, outputs -> outputs.get(0), List.of(output));
+            Codecs codecs = JobCodecs.of(job, new JobPlan(List.of(stage), Map.of(), List.of()));
+            return new Table(codecs.decoder(stage), codecs.encoder(output), new Row(fields.size()));
+        }
+    }
+}
