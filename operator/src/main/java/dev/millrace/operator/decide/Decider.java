@@ -1,5 +1,6 @@
 package dev.millrace.operator.decide;
 
+import dev.millrace.crd.status.Condition;
 import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.Ledger.Stop;
 import dev.millrace.crd.status.Phase;
@@ -15,8 +16,8 @@ import java.util.stream.Stream;
 
 /** The operator's one decision. It takes a single step, and leaves the next to the next observation. */
 public final class Decider {
-    private static final Duration WHILE_CHANGING = Duration.ofSeconds(2);
-    private static final Duration WHILE_RUNNING = Duration.ofSeconds(5);
+    private static final Duration WHILE_STARTING = Duration.ofSeconds(1);
+    private static final Duration USUALLY = Duration.ofSeconds(5);
     private static final Duration AT_REST = Duration.ofMinutes(1);
 
     private Decider() {}
@@ -48,13 +49,19 @@ public final class Decider {
                 .toList();
     }
 
+    /** Changes to a job's objects start a round by themselves. This is for reports, retries and deadlines. */
     private static Duration recheck(Observation seen, Course course, JobStatus status) {
-        Stop stop = course.ledger().stop();
-        boolean errandDue = course.need() != null || course.resuming() || (stop != null && !stop.sealed());
-        if (status.phase() == Phase.Running && !errandDue && !seen.deleting()) {
-            return WHILE_RUNNING;
+        if (course.runs()) {
+            return status.phase() != Phase.Running
+                            && !status.condition(Condition.DEGRADED)
+                                    .orElseThrow()
+                                    .holds()
+                    ? WHILE_STARTING
+                    : USUALLY;
         }
+        Stop stop = course.ledger().stop();
+        boolean errandDue = course.need() != null || (stop != null && !stop.sealed());
         boolean hasPods = !seen.workers().isEmpty() || !seen.errands().isEmpty();
-        return errandDue || hasPods || course.runs() || seen.deleting() ? WHILE_CHANGING : AT_REST;
+        return errandDue || hasPods || seen.deleting() ? USUALLY : AT_REST;
     }
 }

@@ -16,6 +16,9 @@ public final class Rejections {
         if (message.contains("because it is being terminated")) {
             return Cause.of(Reason.NamespaceTerminating, refused);
         }
+        if (message.contains("error: pvc ") || message.contains("failed to create PVC")) {
+            return Cause.of(Reason.VolumeUnavailable, refused + ". Check that claim, and spec.pod.stateVolume");
+        }
         return Cause.of(Reason.PodMisconfigured, refused + ". Correct spec.pod, or what the message names");
     }
 }
