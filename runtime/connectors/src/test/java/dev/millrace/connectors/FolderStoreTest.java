@@ -28,6 +28,11 @@ class FolderStoreTest extends StoreContract {
                 settings(volume.resolve(location).toUri(), new CheckpointSettings.S3(null, null, false, null)), null);
     }
 
+    @Override
+    Path folderOf(String location) {
+        return volume.resolve(location);
+    }
+
     @Test
     void theFirstWriteCreatesTheRootAndTheLastDeleteLeavesItEmpty() {
         ObjectStore deep = open("not/there yet");

@@ -139,7 +139,7 @@ public final class Worker implements AutoCloseable {
     }
 
     private void reapEnded() {
-        for (var entry : slots.entrySet()) {
+        for (var entry : List.copyOf(slots.entrySet())) {
             CompletableFuture<Void> ended = entry.getValue().ended();
             if (ended.isDone()) {
                 slots.remove(entry.getKey());
