@@ -18,6 +18,7 @@ import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.preview.InMemoryJob;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,7 +65,15 @@ class FlinkAgreementTest {
         Result result = run(zone, "SELECT " + expression + " FROM t");
 
         assertThat(result.columns().get(0).type()).hasToString(type);
-        assertThat(result.rows().stream().map(row -> row.get(0)).toList()).isEqualTo(row(JSON.readTree(values)));
+        assertThat(result.rows().stream().map(row -> valueOf(row.get(0), type)).toList())
+                .isEqualTo(row(JSON.readTree(values)).stream()
+                        .map(value -> valueOf(value, type))
+                        .toList());
+    }
+
+    /** Java 17, which Flink ran on, prints some floats with a digit more than they need. */
+    private static Object valueOf(Object printed, String type) {
+        return type.equals("FLOAT") && printed instanceof BigDecimal number ? (Object) number.floatValue() : printed;
     }
 
     @ParameterizedTest(name = "{1} in {0}")

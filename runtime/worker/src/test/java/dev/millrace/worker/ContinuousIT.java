@@ -93,6 +93,8 @@ class ContinuousIT {
 
     @Test
     void aFullBatchCommitsBeforeItsTime() {
+        // With two slots, the last open transaction of one would hide the other's later commits from readers.
+        job.with("/parallelism/desired", 1);
         job.with("/batch", Map.of("maxDuration", "5m", "maxBytes", "4Ki")).send(3000);
         try (var worker = new ThreadWorker(job)) {
             Eventually.holds(() -> assertThat(job.copies()).hasSizeGreaterThan(2500));
