@@ -4,7 +4,7 @@
  * Does no I/O.
  *
  * <p>The JSON reader and writer are our own because decoding is most of a simple job's work, and a general parser
- * allocates for each record and looks up each name. docs/formats.md has the figures; the tests hold both to Jackson.
+ * allocates for each record and looks up each name. docs/performance.md has the figures; the tests hold both to Jackson.
  */
 @NullMarked
 package dev.millrace.connectors.format;

@@ -23,7 +23,7 @@ import java.util.Random;
 
 /**
  * CPU time per record of the JSON decoder and writer, and of Jackson's streaming API at the same work. Jackson is lent
- * this project's timestamp conversions, so that only the JSON differs. docs/formats.md has the command.
+ * this project's timestamp conversions, so that only the JSON differs. docs/performance.md has the figures.
  */
 public final class FormatBenchmark {
     private static final int RECORDS = 2_000;
