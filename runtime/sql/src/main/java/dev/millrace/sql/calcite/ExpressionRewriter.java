@@ -43,8 +43,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Swaps the parser's literals and calls for calls of our operators, and refuses those that have none. */
 final class ExpressionRewriter {
-    private static final Pattern CLOCK =
-            Pattern.compile("CURRENT_(DATE|TIME|TIMESTAMP)|LOCALTIME(STAMP)?", Pattern.CASE_INSENSITIVE);
+    
     private static final Set<String> FUNCTION_NAMES = Functions.names();
     private static final Set<String> ASSOCIATIVE = Set.of("AND", "OR", "||");
     private static final Set<String> GROUP_WINDOWS = Set.of("$TUMBLE", "TUMBLE", "TUMBLE_START", "TUMBLE_END");
@@ -54,6 +53,7 @@ final class ExpressionRewriter {
 
     private final QueryText text;
     private final ZoneId zone;
+private final ScalarSyntax scalars;
 
     /** The parser repeats x in each arm of {@code CASE x WHEN}, so a short text can have a vast tree. */
     private int visited;
@@ -63,6 +63,7 @@ final class ExpressionRewriter {
     ExpressionRewriter(QueryText text, ZoneId zone) {
         this.text = text;
         this.zone = zone;
+this.scalars = new ScalarSyntax(this, text);
     }
 
     /** An expression that stands alone, and so needs a type of its own. */
@@ -70,9 +71,7 @@ final class ExpressionRewriter {
         if (SqlUtil.isNullLiteral(node, false)) {
             throw QueryText.fault(node.getParserPosition(), "a NULL on its own has no type; write CAST(NULL AS type)");
         }
-        if (node instanceof SqlIntervalLiteral) {
-            throw text.unsupported("INTERVAL as a value", node, "; add it to a TIMESTAMP, or subtract it from one");
-        }
+        scalars.checkValue(node);
         return rewrite(node, depth);
     }
 
@@ -104,7 +103,7 @@ final class ExpressionRewriter {
                 .createCall(call.getParserPosition(), operands);
     }
 
-    private SqlNode rewrite(SqlNode node, int depth) {
+    SqlNode rewrite(SqlNode node, int depth) {
         QueryText.checkNesting(node, depth);
         if (++visited > Term.MAX_SIZE) {
             throw QueryText.fault(
@@ -112,15 +111,10 @@ final class ExpressionRewriter {
                     "written out, the SQL has more than " + Term.MAX_SIZE + " parts; simplify it");
         }
         if (node instanceof SqlIdentifier name) {
-            if (name.isSimple()
-                    && !name.isComponentQuoted(0)
-                    && CLOCK.matcher(name.getSimple()).matches()) {
-                throw text.unsupported(name.getSimple(), name);
-            }
-            return name;
+            return scalars.identifier(name).orElse(name);
         }
         if (node instanceof SqlLiteral literal) {
-            return ScalarOperator.constant(Literals.of(literal), node.getParserPosition(), zone);
+            return constant(Literals.of(literal), node);
         }
         if (node instanceof SqlCall call) {
             return rewriteCall(call, depth + 1);
@@ -136,18 +130,21 @@ final class ExpressionRewriter {
                     call.getParserPosition(), "a subquery is not supported in an expression, only in FROM and WITH");
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT).replace("TRANSLATE3", "TRANSLATE");
-        return switch (call.getKind()) {
+        return scalars.call(call, name, depth).orElseGet(() -> byKind(call, name, depth));
+}
+
+private SqlNode byKind(SqlCall call, String name, int depth) {
+return switch (call.getKind()) {
             case CASE -> choice((SqlCase) call, depth);
             case CAST, SAFE_CAST -> cast(call, name, depth);
             case FILTER -> filtered(call, depth);
-            case TRIM -> trim(call, depth);
+            
             case LITERAL_CHAIN -> rewrite(SqlLiteralChainOperator.concatenateOperands(call), depth);
             case ITEM -> throw text.unsupported("[ ], as on an ARRAY or a MAP,", call);
             case CONVERT, TRANSLATE ->
                 throw text.unsupported("a change of character set", call, "; all strings are UTF-8");
             case DOT -> throw text.unsupported("a field of a ROW", call);
-            case INTERVAL ->
-                throw text.unsupported("INTERVAL without quotes", call, "; write it as in INTERVAL '5' SECOND");
+            
             default ->
                 Aggregates.find(name)
                         .map(function -> aggregate(function, call, null, depth))
@@ -169,9 +166,7 @@ final class ExpressionRewriter {
         if (call.getFunctionQuantifier() != null) {
             throw text.unsupported(call.getFunctionQuantifier() + " in " + name, call);
         }
-        if (call.getOperandList().stream().anyMatch(SqlIntervalQualifier.class::isInstance)) {
-            throw text.unsupported(name + " to a unit of time", call);
-        }
+        
         SqlNode positive = call(
                 function,
                 Notation.of(name, call.getOperator().getSyntax()),
@@ -182,7 +177,7 @@ final class ExpressionRewriter {
                 : positive;
     }
 
-    private ScalarFunction find(String name, SqlCall call) {
+    ScalarFunction find(String name, SqlCall call) {
         return Functions.find(name).orElseThrow(() -> unknown(name, call));
     }
 
@@ -269,9 +264,7 @@ final class ExpressionRewriter {
         if (call.operandCount() > 2) {
             throw text.unsupported("FORMAT in a CAST", call);
         }
-        if (!(call.operand(1) instanceof SqlDataTypeSpec spec)) {
-            throw text.unsupported("INTERVAL as a type", call);
-        }
+        SqlDataTypeSpec spec = call.operand(1);
         Casts.Target type = QueryText.at(spec.getParserPosition(), () -> RelTypes.declared(spec));
         ScalarFunction function = Casts.to(type, name.equals("TRY_CAST"));
         return call(
@@ -281,20 +274,7 @@ final class ExpressionRewriter {
                 rewriteAll(List.of(call.<SqlNode>operand(0)), depth));
     }
 
-    private SqlNode trim(SqlCall call, int depth) {
-        String name = switch (call.<SqlLiteral>operand(0).getValueAs(SqlTrimFunction.Flag.class)) {
-            case BOTH -> "TRIM";
-            case LEADING -> "LTRIM";
-            case TRAILING -> "RTRIM";
-        };
-        return call(
-                find(name, call),
-                Notation.function(name),
-                call,
-                rewriteAll(List.of(call.operand(2), call.operand(1)), depth));
-    }
-
-    private List<SqlNode> rewriteAll(List<SqlNode> nodes, int depth) {
+    List<SqlNode> rewriteAll(List<SqlNode> nodes, int depth) {
         List<SqlNode> rewritten = new ArrayList<>();
         for (SqlNode node : nodes) {
             if (node instanceof SqlIdentifier name && name.isStar()) {
@@ -305,7 +285,12 @@ final class ExpressionRewriter {
         return rewritten;
     }
 
-    private SqlNode call(ScalarFunction function, Notation notation, SqlNode written, List<SqlNode> operands) {
+    /** @param literal a function without operands, whose name tells its value from any other */
+SqlNode constant(ScalarFunction literal, SqlNode written) {
+return ScalarOperator.constant(literal, written.getParserPosition(), zone);
+}
+
+SqlNode call(ScalarFunction function, Notation notation, SqlNode written, List<SqlNode> operands) {
         SqlParserPos position = written.getParserPosition();
         return new ScalarOperator(function, notation, position, zone).createCall(position, operands);
     }

@@ -1,4 +1,5 @@
 package dev.millrace.sql.function;
+import java.util.stream.Stream;
 
 import java.util.List;
 import java.util.Map;
@@ -11,15 +12,10 @@ public final class Functions {
     /** Functions that the manual lists together. */
     public record Family(String title, List<ScalarFunction> functions) {}
 
-    public static final List<Family> FAMILIES = List.of(
-            new Family("Comparison", Comparisons.FUNCTIONS),
+    public static final List<Family> FAMILIES = Stream.of(
+            List.of(new Family("Comparison", Comparisons.FUNCTIONS),
             new Family("Logic", Logic.FUNCTIONS),
-            new Family("Conditions", Conditionals.FUNCTIONS),
-            new Family("Arithmetic", Arithmetic.FUNCTIONS),
-            new Family("Rounding", Rounding.FUNCTIONS),
-            new Family("Strings", Strings.FUNCTIONS),
-            new Family("Patterns", Patterns.FUNCTIONS),
-            new Family("Encodings and hashes", Codes.FUNCTIONS));
+            new Family("Conditions", Conditionals.FUNCTIONS)), ScalarFamilies.ALL).flatMap(List::stream).toList();
 
     private static final Map<String, ScalarFunction> BY_NAME = FAMILIES.stream()
             .flatMap(family -> family.functions().stream())

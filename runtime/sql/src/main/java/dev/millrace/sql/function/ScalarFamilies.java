@@ -1,0 +1,16 @@
+package dev.millrace.sql.function;
+import java.util.List;
+
+import dev.millrace.sql.function.Functions.Family;
+
+/** The families of functions on numbers, strings and times. */
+final class ScalarFamilies {
+    static final List<Family> ALL = List.of(
+            new Family("Arithmetic", Arithmetic.FUNCTIONS),
+            new Family("Rounding", Rounding.FUNCTIONS),
+            new Family("Strings", Strings.FUNCTIONS),
+            new Family("Patterns", Patterns.FUNCTIONS),
+            new Family("Encodings and hashes", Codes.FUNCTIONS));
+
+    private ScalarFamilies() {}
+}
