@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class FunctionReferenceTest {
-    private static final Path MANUAL = Path.of(System.getProperty("millrace.root"), "docs", "sql.md");
+    private static final Path MANUAL = Path.of(System.getProperty("millrace.root"), "docs", "functions.md");
     private static final String START = "<!-- Generated from Functions.FAMILIES by FunctionReferenceTest. -->\n";
     private static final String END = "<!-- End of the generated part. -->";
 
@@ -27,14 +27,14 @@ class FunctionReferenceTest {
         }
 
         assertThat(manual)
-                .as("docs/sql.md; run this test with -Dmillrace.updateDocs to rewrite it")
+                .as("docs/functions.md; run this test with -Dmillrace.updateDocs to rewrite it")
                 .isEqualTo(current);
     }
 
     private static String reference() {
         StringBuilder text = new StringBuilder("\n");
         for (Functions.Family family : Functions.FAMILIES) {
-            text.append("### ").append(family.title()).append("\n\n| Written | Gives |\n|---|---|\n");
+            text.append("## ").append(family.title()).append("\n\n| Written | Gives |\n|---|---|\n");
             family.functions().forEach(function -> text.append(row(function)));
             text.append('\n');
         }
