@@ -68,10 +68,75 @@ spec:
                         type: "string"
                     type: "object"
                 type: "object"
+              functions:
+                description: "The job's own scalar functions."
+                items:
+                  properties:
+                    arguments:
+                      description: "The SQL types of a Python function's arguments. Default: none."
+                      items:
+                        type: "string"
+                      maxItems: 64
+                      type: "array"
+                    batchSize:
+                      description: "The most rows in one exchange with Python: 1 for latency, 100 or more for throughput. Default: 100."
+                      maximum: 10000.0
+                      minimum: 1.0
+                      type: "integer"
+                    class:
+                      description: "The function's class in the job's jars, such as com.acme.Score. Give this or python."
+                      type: "string"
+                    name:
+                      description: "The function's name in SQL: up to 63 letters, digits and _."
+                      pattern: "^[A-Za-z_][A-Za-z0-9_]{0,62}$"
+                      type: "string"
+                    python:
+                      description: "Python source that defines a function of this name. Give this or class."
+                      type: "string"
+                    returns:
+                      description: "The SQL type of a Python function's result."
+                      type: "string"
+                  required:
+                  - "name"
+                  type: "object"
+                maxItems: 256
+                type: "array"
               guarantee:
                 description: "ExactlyOnce: readers with isolation.level=read_committed see every result once. Default: ExactlyOnce."
                 pattern: "^(ExactlyOnce)$"
                 type: "string"
+              jars:
+                description: "The jars that hold the classes of functions and processors."
+                items:
+                  properties:
+                    location:
+                      description: "s3://BUCKET/KEY, or a file's path: in a pod an absolute one, otherwise also one relative to the job's file."
+                      type: "string"
+                    s3:
+                      description: "How to reach an s3:// location. Default: checkpoint.s3."
+                      properties:
+                        endpoint:
+                          description: "The URL of a store other than AWS's, such as http://minio:9000. Default: AWS."
+                          type: "string"
+                        pathStyle:
+                          description: "Whether the bucket goes in the path and not in the host name. Default: true with an endpoint, otherwise false."
+                          type: "boolean"
+                        region:
+                          description: "The bucket's region. Default: the AWS SDK's default chain."
+                          type: "string"
+                        secretName:
+                          description: "A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the AWS SDK's default chain."
+                          type: "string"
+                      type: "object"
+                    sha256:
+                      description: "The jar's SHA-256 digest, in hexadecimal. Default: the digest that it has when it is first read."
+                      pattern: "^[0-9a-fA-F]{64}$"
+                      type: "string"
+                  required:
+                  - "location"
+                  type: "object"
+                maxItems: 64
+                type: "array"
               kafka:
                 description: "The home cluster, which holds the job's topics and transactions. Default: the chart's defaults.kafka."
                 properties:
@@ -248,6 +313,10 @@ spec:
                       description: "The table's columns. In JSON, a missing field is NULL and extra fields are ignored."
                       items:
                         properties:
+                          from:
+                            description: "proctime makes a TIMESTAMP column hold the time at which its row is processed. Default: the column is read from the record's value."
+                            pattern: "^(proctime)$"
+                            type: "string"
                           name:
                             description: "The column's name in SQL, and its field's name in JSON."
                             type: "string"
@@ -326,7 +395,193 @@ spec:
                     description: "RocksDB, for state of any size, or Memory, for state that fits the pod's memory. Default: RocksDB."
                     pattern: "^(RocksDB|Memory)$"
                     type: "string"
+                  ttl:
+                    description: "How long a key's state is kept after its last change, such as 7d. Default: for ever."
+                    pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                    type: "string"
                 type: "object"
+              steps:
+                description: "Named results that later steps and sinks read."
+                items:
+                  properties:
+                    deduplicate:
+                      description: "Keeps the first row of each key."
+                      properties:
+                        input:
+                          description: "A source or an earlier step."
+                          type: "string"
+                        keys:
+                          description: "The columns that make two rows the same."
+                          items:
+                            type: "string"
+                          maxItems: 1000
+                          minItems: 1
+                          type: "array"
+                        within:
+                          description: "For how much event time a key is remembered, such as 1h. Default: for ever."
+                          pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                          type: "string"
+                      required:
+                      - "input"
+                      - "keys"
+                      type: "object"
+                    name:
+                      description: "The result's name in SQL: up to 63 letters, digits, _ and -."
+                      pattern: "^[A-Za-z_][A-Za-z0-9_-]{0,62}$"
+                      type: "string"
+                    process:
+                      description: "Runs a keyed processor from the job's jars."
+                      properties:
+                        class:
+                          description: "The processor's class, such as com.acme.Fraud."
+                          type: "string"
+                        columns:
+                          description: "The columns of its output."
+                          items:
+                            properties:
+                              name:
+                                description: "The column's name in SQL."
+                                type: "string"
+                              type:
+                                description: "A SQL type, such as STRING, BIGINT, DECIMAL(10,2) or TIMESTAMP."
+                                type: "string"
+                            required:
+                            - "name"
+                            - "type"
+                            type: "object"
+                          maxItems: 1000
+                          minItems: 1
+                          type: "array"
+                        config:
+                          additionalProperties:
+                            type: "string"
+                          description: "Settings that are handed to the class. Default: none."
+                          type: "object"
+                        deterministic:
+                          description: "Whether the same input always gives the same output and state. With false, every commit waits for a checkpoint. Default: false."
+                          type: "boolean"
+                        input:
+                          description: "A source or an earlier step."
+                          type: "string"
+                        keys:
+                          description: "The columns by which state and timers are kept."
+                          items:
+                            type: "string"
+                          maxItems: 1000
+                          minItems: 1
+                          type: "array"
+                      required:
+                      - "class"
+                      - "columns"
+                      - "input"
+                      - "keys"
+                      type: "object"
+                    sql:
+                      description: "A SELECT statement over the sources, the tables and earlier steps. Give one of sql, deduplicate and process."
+                      type: "string"
+                    ttl:
+                      description: "How long this step keeps a key's state after its last change. Default: stateStore.ttl."
+                      pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                      type: "string"
+                  required:
+                  - "name"
+                  type: "object"
+                maxItems: 64
+                type: "array"
+              tables:
+                description: "Files that the SQL joins as lookup tables."
+                items:
+                  properties:
+                    columns:
+                      description: "The table's columns. The file's other columns are ignored."
+                      items:
+                        properties:
+                          name:
+                            description: "The column's name in SQL and in the file."
+                            type: "string"
+                          pattern:
+                            description: "The java.time pattern of a DATE, TIME or TIMESTAMP written as text, such as dd.MM.yyyy. Default: ISO 8601."
+                            type: "string"
+                          type:
+                            description: "A SQL type, such as STRING, BIGINT, DECIMAL(10,2) or TIMESTAMP."
+                            type: "string"
+                          unit:
+                            description: "What a TIMESTAMP written as a number counts: seconds, millis, micros or nanos. Default: a number is refused."
+                            pattern: "^(seconds|millis|micros|nanos)$"
+                            type: "string"
+                        required:
+                        - "name"
+                        - "type"
+                        type: "object"
+                      maxItems: 1000
+                      minItems: 1
+                      type: "array"
+                    configMap:
+                      description: "The ConfigMap that holds the file. Give this or location."
+                      properties:
+                        key:
+                          description: "The key whose value is the file."
+                          type: "string"
+                        name:
+                          description: "A ConfigMap in the job's namespace."
+                          type: "string"
+                      required:
+                      - "key"
+                      - "name"
+                      type: "object"
+                    csv:
+                      description: "The dialect of a CSV file."
+                      properties:
+                        decimalSeparator:
+                          description: "The character before a number's fraction: a point or a comma. Default: a point."
+                          type: "string"
+                        delimiter:
+                          description: "The character between fields. Default: a comma."
+                          type: "string"
+                        nullValue:
+                          description: "A field that means NULL, such as NA. An empty field always does."
+                          type: "string"
+                        quote:
+                          description: "The character around a field that holds the delimiter or a line break. Default: a double quote."
+                          type: "string"
+                      type: "object"
+                    format:
+                      description: "csv, whose header row names the columns, or json, an object per line. Default: csv."
+                      pattern: "^(csv|json)$"
+                      type: "string"
+                    location:
+                      description: "s3://BUCKET/KEY, or a file's path: in a pod an absolute one, otherwise also one relative to the job's file. Give this or configMap."
+                      type: "string"
+                    name:
+                      description: "The table's name in SQL: up to 63 letters, digits, _ and -."
+                      pattern: "^[A-Za-z_][A-Za-z0-9_-]{0,62}$"
+                      type: "string"
+                    refresh:
+                      description: "The time between readings of the file, such as 5m. Default: a worker reads it when it starts."
+                      pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                      type: "string"
+                    s3:
+                      description: "How to reach an s3:// location. Default: checkpoint.s3."
+                      properties:
+                        endpoint:
+                          description: "The URL of a store other than AWS's, such as http://minio:9000. Default: AWS."
+                          type: "string"
+                        pathStyle:
+                          description: "Whether the bucket goes in the path and not in the host name. Default: true with an endpoint, otherwise false."
+                          type: "boolean"
+                        region:
+                          description: "The bucket's region. Default: the AWS SDK's default chain."
+                          type: "string"
+                        secretName:
+                          description: "A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the AWS SDK's default chain."
+                          type: "string"
+                      type: "object"
+                  required:
+                  - "columns"
+                  - "name"
+                  type: "object"
+                maxItems: 64
+                type: "array"
               timeZone:
                 description: "The zone, such as Europe/Paris, of timestamps written without one, calendar functions and day-long windows. Default: UTC."
                 type: "string"

@@ -1,20 +1,31 @@
 package dev.millrace.crd.job;
 
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A valid {@code spec}, without {@code spec.pod}, which concerns the operator alone. */
+/**
+ * A valid {@code spec}, without {@code spec.pod}, which concerns the operator alone.
+ *
+ * @param stateTtl how long state is kept after its last change; null for ever
+ */
 public record JobDefinition(
         Trigger trigger,
         ZoneId timeZone,
         long restartNonce,
         KafkaSettings kafka,
         List<Source> sources,
+        List<LookupTable> tables,
+        List<Step> steps,
+        List<UserFunction> functions,
+        List<Jar> jars,
         List<Sink> sinks,
         BatchBounds batch,
         Parallelism parallelism,
         CheckpointSettings checkpoint,
-        StateBackend stateBackend) {
+        StateBackend stateBackend,
+        @Nullable Duration stateTtl) {
 
     public Source source(String name) {
         return sources.stream()
@@ -32,6 +43,20 @@ public record JobDefinition(
 
     public JobDefinition withSinks(List<Sink> others) {
         return new JobDefinition(
-                trigger, timeZone, restartNonce, kafka, sources, others, batch, parallelism, checkpoint, stateBackend);
+                trigger,
+                timeZone,
+                restartNonce,
+                kafka,
+                sources,
+                tables,
+                steps,
+                functions,
+                jars,
+                others,
+                batch,
+                parallelism,
+                checkpoint,
+                stateBackend,
+                stateTtl);
     }
 }

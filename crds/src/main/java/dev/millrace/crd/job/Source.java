@@ -28,12 +28,16 @@ public record Source(
         NANOS
     }
 
-    /** @param type as the user wrote it; the planner parses it */
+    /**
+     * @param type as the user wrote it; the planner parses it
+     * @param proctime whether it holds the time of processing, and no part of the record
+     */
     public record Column(
             String name,
             String type,
             @Nullable Unit unit,
-            @Nullable String pattern) {}
+            @Nullable String pattern,
+            boolean proctime) {}
 
     /** @param idleAfter null for {@code never} */
     public record Watermark(

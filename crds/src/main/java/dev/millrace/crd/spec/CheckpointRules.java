@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** Reads {@code spec.checkpoint}. No message repeats a URL, which may hold credentials. */
 final class CheckpointRules {
     private static final URI NOWHERE = URI.create("");
-    private static final Pattern BUCKET = Pattern.compile("[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]");
+    static final Pattern BUCKET = Pattern.compile("[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]");
     private static final String LOCATIONS = "s3://BUCKET/PREFIX or file:///ABSOLUTE/PATH";
 
     /** S3 keys end at 1,024 bytes, and the job's and the files' names need their share. */
@@ -55,7 +55,7 @@ final class CheckpointRules {
         return uri;
     }
 
-    private static CheckpointSettings.S3 s3(Setting s3) {
+    static CheckpointSettings.S3 s3(Setting s3) {
         Setting endpoint = s3.get("endpoint");
         Setting region = s3.get("region");
         Setting secret = s3.get("secretName");
@@ -83,7 +83,7 @@ final class CheckpointRules {
         try {
             URI uri = new URI(setting.text());
             if (Objects.toString(uri.getRawAuthority(), "").contains("@")) {
-                setting.refuse("must not hold credentials; put them in the Secret that checkpoint.s3.secretName names");
+                setting.refuse("must not hold credentials; put them in the Secret that s3.secretName names");
             } else if (uri.getRawQuery() != null || uri.getRawFragment() != null) {
                 setting.refuse("must have no ? or # part; write " + form);
             }

@@ -4,6 +4,14 @@ package dev.millrace.crd.spec;
 final class Limits {
     static final int SOURCES = 64;
     static final int SINKS = 64;
+    static final int TABLES = 64;
+    static final int STEPS = 64;
+    static final int FUNCTIONS = 256;
+    static final int JARS = 64;
+    static final int ARGUMENTS = 64;
+    static final int CONFIG_ENTRIES = 1000;
+    static final int PYTHON_LENGTH = 100_000;
+    static final int PYTHON_BATCH = 10_000;
     static final int COLUMNS = 1000;
     static final int COLUMN_NAME_LENGTH = 256;
     static final int TEXT_LENGTH = 4096;

@@ -1,5 +1,6 @@
 package dev.millrace.crd.spec;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -44,9 +45,8 @@ record Setting(String path, JsonNode json, Faults faults) {
 
     /** Checks that this is an object with only the fields of the given record. */
     Setting block(Class<? extends Record> type) {
-        List<String> known = Stream.of(type.getRecordComponents())
-                .map(RecordComponent::getName)
-                .toList();
+        List<String> known =
+                Stream.of(type.getRecordComponents()).map(Setting::fieldName).toList();
         entries().forEach((name, field) -> {
             if (Unsupported.field(type, name)) {
                 field.refuse("is not supported in this release; remove it");
@@ -58,6 +58,31 @@ record Setting(String path, JsonNode json, Faults faults) {
             }
         });
         return this;
+    }
+
+    private static String fieldName(RecordComponent component) {
+        JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+        return renamed == null ? component.getName() : renamed.value();
+    }
+
+    /** Which of these fields is given, or an empty text, with a fault, unless exactly one is. */
+    String oneOf(String... names) {
+        List<String> given =
+                Stream.of(names).filter(name -> get(name).present()).toList();
+        if (given.size() == 1) {
+            return given.get(0);
+        }
+        refuse(
+                given.isEmpty()
+                        ? "needs one of " + String.join(", ", names)
+                        : "has " + String.join(" and ", given) + "; keep one of them");
+        return "";
+    }
+
+    void refuseIfPresent(String message) {
+        if (present()) {
+            refuse(message);
+        }
     }
 
     Map<String, Setting> entries() {
@@ -99,6 +124,15 @@ record Setting(String path, JsonNode json, Faults faults) {
 
     String text() {
         return text(Limits.TEXT_LENGTH);
+    }
+
+    /** Like {@link #text()}, where an empty or blank text is a value too. */
+    String anyText() {
+        return json.isTextual()
+                        && json.textValue().isBlank()
+                        && json.textValue().length() <= Limits.TEXT_LENGTH
+                ? json.textValue()
+                : text();
     }
 
     String matching(String regex, String rule) {
@@ -160,6 +194,11 @@ record Setting(String path, JsonNode json, Faults faults) {
             refuse(text + " is out of range; use " + min + " to " + max);
         }
         return duration;
+    }
+
+    @Nullable
+    Duration optionalDuration(String min) {
+        return present() ? duration(min, "36500d", min) : null;
     }
 
     /** A Kubernetes quantity of bytes, up to 1Pi. */

@@ -71,7 +71,13 @@ public record SourceSpec(
             @JsonPropertyDescription(
                     "The java.time pattern of a DATE, TIME or TIMESTAMP written as text, such as dd.MM.yyyy. Default: ISO 8601.")
             @Nullable
-            String pattern) {}
+            String pattern,
+
+            @JsonPropertyDescription(
+                    "proctime makes a TIMESTAMP column hold the time at which its row is processed. Default: the column is read from the record's value.")
+            @Pattern("^(proctime)$")
+            @Nullable
+            String from) {}
 
     /** How event time advances. */
     @JsonInclude(JsonInclude.Include.NON_NULL)

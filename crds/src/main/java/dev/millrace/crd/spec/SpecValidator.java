@@ -2,6 +2,7 @@ package dev.millrace.crd.spec;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.crd.job.BatchBounds;
+import dev.millrace.crd.job.CheckpointSettings;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Parallelism;
@@ -40,18 +41,26 @@ public final class SpecValidator {
                 .block(StreamingJobSpec.class);
         Trigger trigger = Trigger.values()[spec.get("trigger").choice("Continuous", "AvailableNow")];
         spec.get("guarantee").choice("ExactlyOnce");
-        List<Source> sources = TableRules.sources(spec.get("sources"));
+        Names names = new Names();
+        List<Source> sources = TableRules.sources(spec.get("sources"), names);
+        CheckpointSettings checkpoint = CheckpointRules.read(spec.get("checkpoint"), mode);
+        Setting store = spec.get("stateStore").block(StreamingJobSpec.StateStore.class);
         JobDefinition job = new JobDefinition(
                 trigger,
                 timeZone(spec.get("timeZone")),
                 spec.get("restartNonce").whole(0),
                 KafkaRules.read(spec.get("kafka"), mode),
                 sources,
-                TableRules.sinks(spec.get("sinks"), sources),
+                LookupRules.tables(spec.get("tables"), names, checkpoint.s3()),
+                StepRules.steps(spec.get("steps"), names, sources),
+                CodeRules.functions(spec.get("functions")),
+                CodeRules.jars(spec.get("jars"), checkpoint.s3()),
+                TableRules.sinks(spec.get("sinks"), names.only("step"), sources),
                 batch(spec.get("batch").block(StreamingJobSpec.Batch.class)),
                 parallelism(spec.get("parallelism").block(ParallelismSpec.class)),
-                CheckpointRules.read(spec.get("checkpoint"), mode),
-                backend(spec.get("stateStore").block(StreamingJobSpec.StateStore.class)));
+                checkpoint,
+                backend(store),
+                store.get("ttl").optionalDuration("1ms"));
         checkPod(spec.get("pod").block(PodSpec.class));
         faults.throwIfAny();
         return job;

@@ -47,6 +47,20 @@ public record StreamingJobSpec(
         @Nullable
         List<SourceSpec> sources,
 
+        @JsonPropertyDescription("Files that the SQL joins as lookup tables.") @Size(max = Limits.TABLES) @Nullable
+        List<TableSpec> tables,
+
+        @JsonPropertyDescription("Named results that later steps and sinks read.") @Size(max = Limits.STEPS) @Nullable
+        List<StepSpec> steps,
+
+        @JsonPropertyDescription("The job's own scalar functions.") @Size(max = Limits.FUNCTIONS) @Nullable
+        List<FunctionSpec> functions,
+
+        @JsonPropertyDescription("The jars that hold the classes of functions and processors.")
+        @Size(max = Limits.JARS)
+        @Nullable
+        List<JarSpec> jars,
+
         @JsonPropertyDescription("The queries, each with the topic that receives its rows.")
         @Required
         @Size(min = 1, max = Limits.SINKS)
@@ -80,12 +94,18 @@ public record StreamingJobSpec(
             @JsonPropertyDescription("The most input in one batch, as a quantity. Default: 64Mi.") @Nullable
             JsonNode maxBytes) {}
 
-    /** The choice of state backend. */
+    /** Where state is kept, and for how long. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record StateStore(
             @JsonPropertyDescription(
                     "RocksDB, for state of any size, or Memory, for state that fits the pod's memory. Default: RocksDB.")
             @Pattern("^(RocksDB|Memory)$")
             @Nullable
-            String backend) {}
+            String backend,
+
+            @JsonPropertyDescription(
+                    "How long a key's state is kept after its last change, such as 7d. Default: for ever.")
+            @Pattern(Syntax.DURATION)
+            @Nullable
+            String ttl) {}
 }

@@ -2,9 +2,11 @@ package dev.millrace.crd.spec;
 
 /** Regular expressions that mean the same to Java and to the API server. */
 public final class Syntax {
-    /** A source or a sink. It has no dot, since dots separate the parts of stage, topic and group names. */
+    /** A source, a table, a step or a sink. It has no dot, since dots separate the parts of stage, topic and group names. */
     static final String NAME = "^[A-Za-z_][A-Za-z0-9_-]{0,62}$";
 
+    static final String FUNCTION = "^[A-Za-z_][A-Za-z0-9_]{0,62}$";
+    static final String SHA_256 = "^[0-9a-fA-F]{64}$";
     static final String TOPIC = "^[A-Za-z0-9._-]{1,249}$";
     static final String PREFIX = "^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$";
     static final String DURATION = "^([0-9]{1,9})(ms|s|m|h|d)$";

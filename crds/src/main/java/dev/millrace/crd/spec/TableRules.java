@@ -4,40 +4,44 @@ import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 
 /** Reads {@code spec.sources} and {@code spec.sinks}. */
 final class TableRules {
     private TableRules() {}
 
-    static List<Source> sources(Setting list) {
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    static List<Source> sources(Setting list, Names names) {
         return list.required("at least one source").items(1, Limits.SOURCES).stream()
                 .map(source -> source(source.block(SourceSpec.class), names))
                 .toList();
     }
 
-    static List<Sink> sinks(Setting list, List<Source> sources) {
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    static List<Sink> sinks(Setting list, Names names, List<Source> sources) {
         return list.required("at least one sink").items(1, Limits.SINKS).stream()
                 .map(sink -> sink(sink.block(SinkSpec.class), names, sources))
                 .toList();
     }
 
-    private static Source source(Setting source, Set<String> names) {
-        String name = name(source.get("name"), names);
-        String topic = topic(source.get("topic"));
-        Set<String> columnNames = new LinkedHashSet<>();
-        List<Source.Column> columns = source
-                .get("columns")
-                .required("at least one column, as {name: id, type: BIGINT}")
-                .items(1, Limits.COLUMNS)
-                .stream()
-                .map(column -> column(column.block(SourceSpec.Column.class), columnNames))
+    /** @param entry the record that says which fields a column may have here */
+    static List<Source.Column> columns(Setting list, Class<? extends Record> entry) {
+        Set<String> names = new HashSet<>();
+        return list.required("at least one column, as {name: id, type: BIGINT}").items(1, Limits.COLUMNS).stream()
+                .map(column -> column(column.block(entry), names))
                 .toList();
+    }
+
+    static List<String> columnNames(Setting list, int min) {
+        Set<String> names = new HashSet<>();
+        return list.items(min, Limits.COLUMNS).stream()
+                .map(column -> unique(column, names))
+                .toList();
+    }
+
+    private static Source source(Setting source, Names names) {
+        String name = names.claim(source.get("name"), "source");
+        String topic = topic(source.get("topic"));
+        List<Source.Column> columns = columns(source.get("columns"), SourceSpec.Column.class);
         Setting watermark = source.get("watermark").block(SourceSpec.Watermark.class);
         return new Source(
                 name,
@@ -46,22 +50,30 @@ final class TableRules {
                 Source.StartingOffsets.values()[source.get("startingOffsets").choice("earliest", "latest")],
                 source.get("maxPartitions").optionalCount(Limits.PARTITIONS),
                 columns,
-                watermark.present() ? watermark(watermark, columnNames) : null);
+                watermark.present() ? watermark(watermark, columns) : null);
     }
 
     private static Source.Column column(Setting column, Set<String> names) {
         Setting unit = column.get("unit");
         Setting pattern = column.get("pattern");
+        Setting from = column.get("from");
+        from.choice("proctime");
+        if (from.json().asText().equals("proctime")) {
+            unit.refuseIfPresent("does not apply to the time of processing; remove it");
+            pattern.refuseIfPresent("does not apply to the time of processing; remove it");
+        }
         return new Source.Column(
                 unique(column.get("name").required("the column's name"), names),
                 column.get("type")
                         .required("a SQL type, such as STRING or BIGINT")
                         .text(),
                 unit.present() ? Source.Unit.values()[unit.choice("seconds", "millis", "micros", "nanos")] : null,
-                pattern.present() ? pattern.text() : null);
+                pattern.present() ? pattern.text() : null,
+                from.present());
     }
 
-    private static Source.Watermark watermark(Setting watermark, Set<String> columns) {
+    private static Source.Watermark watermark(Setting watermark, List<Source.Column> declared) {
+        List<String> columns = declared.stream().map(Source.Column::name).toList();
         String column = watermark
                 .get("column")
                 .required("the TIMESTAMP column that holds the event time")
@@ -71,6 +83,13 @@ final class TableRules {
                     .get("column")
                     .refuse("the source has no column " + Faults.quote(column) + "; "
                             + Spelling.advice(column, columns));
+        }
+        if (declared.stream().anyMatch(other -> other.proctime() && other.name().equals(column))) {
+            watermark
+                    .get("column")
+                    .refuse(
+                            Faults.quote(column)
+                                    + " is the time of processing, which needs no watermark; name an event time, or remove the watermark");
         }
         Setting idleAfter = watermark.get("idleAfter");
         return new Source.Watermark(
@@ -83,8 +102,8 @@ final class TableRules {
                 watermark.get("maxFutureSkew").duration("0s", "36500d", "1h"));
     }
 
-    private static Sink sink(Setting sink, Set<String> names, List<Source> sources) {
-        String name = name(sink.get("name"), names);
+    private static Sink sink(Setting sink, Names names, List<Source> sources) {
+        String name = names.claim(sink.get("name"), "sink");
         String topic = topic(sink.get("topic"));
         for (Source source : sources) {
             if (source.topic().equals(topic)) {
@@ -94,10 +113,7 @@ final class TableRules {
                                         + " too, so the job would consume its own output; write to another topic, or read it in a second job");
             }
         }
-        Set<String> keyNames = new HashSet<>();
-        List<String> key = sink.get("key").items(0, Limits.COLUMNS).stream()
-                .map(column -> unique(column, keyNames))
-                .toList();
+        List<String> key = columnNames(sink.get("key"), 0);
         Format keyFormat = format(sink.get("keyFormat"));
         if (keyFormat == Format.TEXT && key.size() > 1) {
             sink.get("keyFormat").refuse("text holds one column, but the key has " + key.size() + "; use json");
@@ -111,14 +127,7 @@ final class TableRules {
                 sink.get("sql").required("a SELECT statement").text(Limits.SQL_LENGTH));
     }
 
-    /** Names that differ only in case count as the same, since they name folders, which some file systems would merge. */
-    private static String name(Setting name, Set<String> taken) {
-        name.required("a name")
-                .matching(Syntax.NAME, "up to 63 letters, digits, _ and -, beginning with a letter or _");
-        return unique(name, taken);
-    }
-
-    private static String unique(Setting setting, Set<String> taken) {
+    static String unique(Setting setting, Set<String> taken) {
         String name = setting.text(Limits.COLUMN_NAME_LENGTH);
         if (!taken.add(name)) {
             setting.refuse(Faults.quote(name) + " is in this list already; give each name once");

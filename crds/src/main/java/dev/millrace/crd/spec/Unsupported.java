@@ -10,10 +10,6 @@ final class Unsupported {
             StreamingJobSpec.class,
                     Set.of(
                             "state",
-                            "tables",
-                            "steps",
-                            "functions",
-                            "jars",
                             "autoscale",
                             "errors",
                             "savepoint",
@@ -32,18 +28,23 @@ final class Unsupported {
                             "endingOffsets",
                             "maxRecordsPerSecond",
                             "primaryKey"),
-            SourceSpec.Column.class, Set.of("from"),
             SinkSpec.class, Set.of("kafka", "csv", "schemaRegistry", "timestamp", "headers"),
-            CheckpointSpec.S3.class, Set.of("caSecretName"),
-            StreamingJobSpec.StateStore.class, Set.of("ttl"));
+            CheckpointSpec.S3.class, Set.of("caSecretName"));
 
     private static final Pattern FORMATS = Pattern.compile("csv|raw|avro|protobuf|debezium-json");
     private static final Map<String, Pattern> VALUES = Map.of(
-            "trigger", Pattern.compile("RealTime"),
-            "guarantee", Pattern.compile("AtLeastOnce"),
-            "format", FORMATS,
-            "keyFormat", FORMATS,
-            "startingOffsets", Pattern.compile("group:.*|[0-9]+[-:].*"));
+            "trigger",
+            Pattern.compile("RealTime"),
+            "guarantee",
+            Pattern.compile("AtLeastOnce"),
+            "from",
+            Pattern.compile("key|timestamp|partition|offset|headers"),
+            "format",
+            FORMATS,
+            "keyFormat",
+            FORMATS,
+            "startingOffsets",
+            Pattern.compile("group:.*|[0-9]+[-:].*"));
 
     private Unsupported() {}
 

@@ -36,7 +36,7 @@ class SpecValidatorTest {
                 SpecValidator.validate(set(smallest(), "/sources/0/watermark", "{column: 'ts', delay: '5s'}"));
 
         var watermark = new Source.Watermark("ts", Duration.ofSeconds(5), Duration.ofSeconds(30), Duration.ofHours(1));
-        var columns = List.of(new Source.Column("ts", "TIMESTAMP", null, null));
+        var columns = List.of(new Source.Column("ts", "TIMESTAMP", null, null, false));
         assertThat(job)
                 .isEqualTo(new JobDefinition(
                         Trigger.CONTINUOUS,
@@ -51,6 +51,10 @@ class SpecValidatorTest {
                                 null,
                                 columns,
                                 watermark)),
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        List.of(),
                         List.of(new Sink("copy", "copy", Format.JSON, List.of(), Format.JSON, "SELECT ts FROM orders")),
                         new BatchBounds(Duration.ofMillis(100), 64 << 20),
                         new Parallelism(3, null, 4, 16),
@@ -61,7 +65,8 @@ class SpecValidatorTest {
                                 256 << 20,
                                 2,
                                 new CheckpointSettings.S3(null, null, false, null)),
-                        StateBackend.ROCKS_DB));
+                        StateBackend.ROCKS_DB,
+                        null));
     }
 
     @Test
@@ -107,7 +112,7 @@ class SpecValidatorTest {
             /paralelism | {} | spec.paralelism: unknown field; did you mean 'parallelism'?
             /trigger | 'continuous' | did you mean 'Continuous'?
             /trigger | 'RealTime' | 'RealTime' is not supported in this release
-            /steps | [] | spec.steps: is not supported in this release
+            /errors | {} | spec.errors: is not supported in this release
             /timeZone | 'Mars/Olympus' | unknown time zone
             /restartNonce | 1.5 | must be a whole number
             /batch | 'fast' | spec.batch: must be a mapping

@@ -29,7 +29,7 @@ final class Jobs {
                 name,
                 Arrays.stream(columns.split("; "))
                         .map(column -> column.split(" ", 2))
-                        .map(parts -> new Source.Column(parts[0], parts[1], null, null))
+                        .map(parts -> new Source.Column(parts[0], parts[1], null, null, false))
                         .toList());
     }
 
@@ -72,10 +72,15 @@ final class Jobs {
                 0,
                 null,
                 sources,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
                 List.of(sinks),
                 null,
                 null,
                 null,
-                StateBackend.values()[0]);
+                StateBackend.values()[0],
+                null);
     }
 }
