@@ -18,15 +18,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlIntervalLiteral;
-import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -37,13 +34,12 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLiteralChainOperator;
-import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Swaps the parser's literals and calls for calls of our operators, and refuses those that have none. */
 final class ExpressionRewriter {
-    
+
     private static final Set<String> FUNCTION_NAMES = Functions.names();
     private static final Set<String> ASSOCIATIVE = Set.of("AND", "OR", "||");
     private static final Set<String> GROUP_WINDOWS = Set.of("$TUMBLE", "TUMBLE", "TUMBLE_START", "TUMBLE_END");
@@ -53,7 +49,7 @@ final class ExpressionRewriter {
 
     private final QueryText text;
     private final ZoneId zone;
-private final ScalarSyntax scalars;
+    private final ScalarSyntax scalars;
 
     /** The parser repeats x in each arm of {@code CASE x WHEN}, so a short text can have a vast tree. */
     private int visited;
@@ -63,7 +59,7 @@ private final ScalarSyntax scalars;
     ExpressionRewriter(QueryText text, ZoneId zone) {
         this.text = text;
         this.zone = zone;
-this.scalars = new ScalarSyntax(this, text);
+        this.scalars = new ScalarSyntax(this, text);
     }
 
     /** An expression that stands alone, and so needs a type of its own. */
@@ -131,20 +127,20 @@ this.scalars = new ScalarSyntax(this, text);
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT).replace("TRANSLATE3", "TRANSLATE");
         return scalars.call(call, name, depth).orElseGet(() -> byKind(call, name, depth));
-}
+    }
 
-private SqlNode byKind(SqlCall call, String name, int depth) {
-return switch (call.getKind()) {
+    private SqlNode byKind(SqlCall call, String name, int depth) {
+        return switch (call.getKind()) {
             case CASE -> choice((SqlCase) call, depth);
             case CAST, SAFE_CAST -> cast(call, name, depth);
             case FILTER -> filtered(call, depth);
-            
+
             case LITERAL_CHAIN -> rewrite(SqlLiteralChainOperator.concatenateOperands(call), depth);
             case ITEM -> throw text.unsupported("[ ], as on an ARRAY or a MAP,", call);
             case CONVERT, TRANSLATE ->
                 throw text.unsupported("a change of character set", call, "; all strings are UTF-8");
             case DOT -> throw text.unsupported("a field of a ROW", call);
-            
+
             default ->
                 Aggregates.find(name)
                         .map(function -> aggregate(function, call, null, depth))
@@ -166,7 +162,7 @@ return switch (call.getKind()) {
         if (call.getFunctionQuantifier() != null) {
             throw text.unsupported(call.getFunctionQuantifier() + " in " + name, call);
         }
-        
+
         SqlNode positive = call(
                 function,
                 Notation.of(name, call.getOperator().getSyntax()),
@@ -286,11 +282,11 @@ return switch (call.getKind()) {
     }
 
     /** @param literal a function without operands, whose name tells its value from any other */
-SqlNode constant(ScalarFunction literal, SqlNode written) {
-return ScalarOperator.constant(literal, written.getParserPosition(), zone);
-}
+    SqlNode constant(ScalarFunction literal, SqlNode written) {
+        return ScalarOperator.constant(literal, written.getParserPosition(), zone);
+    }
 
-SqlNode call(ScalarFunction function, Notation notation, SqlNode written, List<SqlNode> operands) {
+    SqlNode call(ScalarFunction function, Notation notation, SqlNode written, List<SqlNode> operands) {
         SqlParserPos position = written.getParserPosition();
         return new ScalarOperator(function, notation, position, zone).createCall(position, operands);
     }

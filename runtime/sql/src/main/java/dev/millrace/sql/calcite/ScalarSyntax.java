@@ -1,4 +1,5 @@
 package dev.millrace.sql.calcite;
+
 import dev.millrace.sql.function.Functions;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,9 @@ final class ScalarSyntax {
 
     /** Empty if the name is a column's. */
     Optional<SqlNode> identifier(SqlIdentifier name) {
-        if (name.isSimple() && !name.isComponentQuoted(0) && CLOCK.matcher(name.getSimple()).matches()) {
+        if (name.isSimple()
+                && !name.isComponentQuoted(0)
+                && CLOCK.matcher(name.getSimple()).matches()) {
             throw text.unsupported(name.getSimple(), name);
         }
         return Optional.empty();
@@ -52,7 +55,8 @@ final class ScalarSyntax {
                 yield Optional.empty();
             }
             default -> {
-                if (Functions.find(name).isPresent() && call.getOperandList().stream().anyMatch(SqlIntervalQualifier.class::isInstance)) {
+                if (Functions.find(name).isPresent()
+                        && call.getOperandList().stream().anyMatch(SqlIntervalQualifier.class::isInstance)) {
                     throw text.unsupported(name + " to a unit of time", call);
                 }
                 yield Optional.empty();

@@ -1,11 +1,11 @@
 package dev.millrace.sql.function;
-import java.util.stream.Stream;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All scalar functions and operators. The tables of docs/sql.md are generated from these lists. */
 public final class Functions {
@@ -13,9 +13,13 @@ public final class Functions {
     public record Family(String title, List<ScalarFunction> functions) {}
 
     public static final List<Family> FAMILIES = Stream.of(
-            List.of(new Family("Comparison", Comparisons.FUNCTIONS),
-            new Family("Logic", Logic.FUNCTIONS),
-            new Family("Conditions", Conditionals.FUNCTIONS)), ScalarFamilies.ALL).flatMap(List::stream).toList();
+                    List.of(
+                            new Family("Comparison", Comparisons.FUNCTIONS),
+                            new Family("Logic", Logic.FUNCTIONS),
+                            new Family("Conditions", Conditionals.FUNCTIONS)),
+                    ScalarFamilies.ALL)
+            .flatMap(List::stream)
+            .toList();
 
     private static final Map<String, ScalarFunction> BY_NAME = FAMILIES.stream()
             .flatMap(family -> family.functions().stream())

@@ -1,7 +1,7 @@
 package dev.millrace.sql.function;
-import java.util.List;
 
 import dev.millrace.sql.function.Functions.Family;
+import java.util.List;
 
 /** The families of functions on numbers, strings and times. */
 final class ScalarFamilies {
