@@ -10,12 +10,10 @@ import dev.millrace.crd.slots.SlotLimit;
 import dev.millrace.crd.slots.SlotPlan;
 import dev.millrace.crd.slots.StageSlots;
 import dev.millrace.engine.data.Field;
-import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
-import dev.millrace.engine.plan.Tumble;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +30,7 @@ record PlanText(PlannedJob planned, SlotPlan slots, int maxParallelism) {
                 describe(source, lines);
             } else if (stage instanceof StatefulStage stateful) {
                 lines.add("  reads   a shuffle from " + String.join(", ", stateful.upstream()));
-                lines.add("  state   " + state(stateful.operator()));
+                lines.add("  state   " + StateText.of(stateful));
             }
             stage.outputs().forEach(output -> lines.add("  writes  " + destination(output)));
             lines.add("  slots   " + arithmetic(stage, stageSlots));
@@ -59,22 +57,6 @@ record PlanText(PlannedJob planned, SlotPlan slots, int maxParallelism) {
         lines.add("  state   none");
     }
 
-    private static String state(Aggregation aggregation) {
-        String held = aggregation.calls().isEmpty()
-                ? "an entry"
-                : aggregation.calls().stream().map(Aggregation.Call::name).collect(joining(", "));
-        String key = aggregation.keyCount() == 0
-                ? ""
-                : " per (" + typed(aggregation.input().subList(0, aggregation.keyCount())) + ")";
-        Tumble window = aggregation.window();
-        return held
-                + key
-                + (window == null
-                        ? ", kept for ever"
-                        : " in each window of " + duration(Duration.ofMillis(window.sizeMillis()))
-                                + ", until it closes");
-    }
-
     private String destination(Output output) {
         if (output instanceof Output.ToSink rows) {
             Sink sink = planned.job().sink(rows.sink());
@@ -96,12 +78,12 @@ record PlanText(PlannedJob planned, SlotPlan slots, int maxParallelism) {
                 + ", limited by " + stageSlots.limitedBy().label();
     }
 
-    private static String typed(List<Field> fields) {
+    static String typed(List<Field> fields) {
         return fields.stream().map(field -> field.name() + " " + field.type()).collect(joining(", "));
     }
 
     /** In the manifest's notation, with the largest unit that divides it. */
-    private static String duration(Duration duration) {
+    static String duration(Duration duration) {
         long millis = duration.toMillis();
         if (millis % 1000 != 0) {
             return millis + "ms";

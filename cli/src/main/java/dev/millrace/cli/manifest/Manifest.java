@@ -76,7 +76,9 @@ public final class Manifest {
     public PlannedJob plan() {
         JobDefinition job = define(SpecValidator.Mode.OFFLINE);
         try {
-            JobPlan plan = Planner.plan(job);
+            JobPlan plan = Planner.plan(job, location -> {
+                throw new java.io.IOException("no fetcher");
+            });
             JobCodecs.of(job, plan);
             KafkaCluster.checkProperties(job.kafka());
             return new PlannedJob(job, plan);

@@ -12,10 +12,13 @@ import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.preview.InMemoryJob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
@@ -23,6 +26,7 @@ import java.util.Set;
 public final class Preview implements AutoCloseable {
     private final JobDefinition job;
     private final Set<String> sources = new LinkedHashSet<>();
+    private final Set<String> reached = new HashSet<>();
     private final SinkPrinter printer;
     private final InMemoryJob running;
 
@@ -41,7 +45,10 @@ public final class Preview implements AutoCloseable {
         }
         printer = new SinkPrinter(updating, changelog, out);
         running = new InMemoryJob(
-                plan, JobCodecs.of(job, plan), name -> name.equals(sink) ? printer : (key, value) -> {});
+                plan,
+                JobCodecs.of(job, plan),
+                Surroundings.of(InstantSource.system()),
+                name -> name.equals(sink) ? printer : (key, value) -> {});
     }
 
     private static Sink asJson(Sink sink) {
@@ -49,6 +56,9 @@ public final class Preview implements AutoCloseable {
     }
 
     private void addSources(Stage stage, JobPlan plan) {
+        if (!reached.add(stage.name())) {
+            return;
+        }
         if (stage instanceof StatefulStage stateful) {
             stateful.upstream().forEach(name -> addSources(plan.stage(name), plan));
         } else {

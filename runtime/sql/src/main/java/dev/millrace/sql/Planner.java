@@ -1,16 +1,23 @@
 package dev.millrace.sql;
 
+import dev.millrace.crd.job.Fetcher;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Sink;
+import dev.millrace.crd.job.Step;
+import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.sql.calcite.QueryReader;
+import dev.millrace.sql.codegen.PipelineCompiler;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Term;
-import dev.millrace.sql.query.Grouping;
+import dev.millrace.sql.query.Catalog;
+import dev.millrace.sql.query.Deduplications;
+import dev.millrace.sql.query.Query;
+import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.query.Table;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,61 +25,118 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Turns a job's sources and sinks into a plan that the engine can run. */
+/** Turns a job's sources, tables, steps and sinks into a plan that the engine can run. */
 public final class Planner {
     /** Parser and validator recurse. Within the limits on a query they need a small part of this, whoever calls. */
     private static final long STACK_BYTES = 128L << 20;
 
-    private Planner() {}
+    private final JobDefinition job;
+    private final UserCode code;
+    private final Catalog catalog = new Catalog();
+    private final Stages stages = new Stages();
+    private final Map<String, String> digests = new LinkedHashMap<>();
 
-    /** @throws JobException with InvalidSql for a fault in a query, and InvalidSpec for one in a column, watermark or key */
-    public static JobPlan plan(JobDefinition job) {
+    private Planner(JobDefinition job, Fetcher fetcher) {
+        this.job = job;
+        this.code = new UserCode(job, fetcher);
+    }
+
+    /**
+     * @param fetcher reads the job's jars
+     * @throws JobException with InvalidSql for a fault in a query, and InvalidSpec for one in a column, watermark or key
+     */
+    public static JobPlan plan(JobDefinition job, Fetcher fetcher) {
         Executor deepStack = work -> new Thread(null, work, "planner", STACK_BYTES).start();
         try {
-            return CompletableFuture.supplyAsync(() -> planHere(job), deepStack).join();
+            return CompletableFuture.supplyAsync(() -> new Planner(job, fetcher).plan(), deepStack)
+                    .join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 
-    private static JobPlan planHere(JobDefinition job) {
-        Map<String, Table> tables = new LinkedHashMap<>();
-        job.sources().forEach(source -> tables.put(source.name(), Table.of(source)));
-        QueryReader reader = new QueryReader(tables, job.timeZone());
-        Stages stages = new Stages(tables.values());
-        Map<String, String> digests = new LinkedHashMap<>();
-        List<String> warnings = new ArrayList<>();
-        for (Sink sink : job.sinks()) {
-            QueryReader.Query query;
-            try {
-                query = reader.read(sink.sql());
-            } catch (QueryException e) {
-                throw new JobException(Reason.InvalidSql, e.describe("sink " + sink.name()), e);
-            } catch (RuntimeException | AssertionError e) {
-                // The same query would fail again, so it must be reported as refused, and not be retried.
-                throw new JobException(
-                        Reason.InvalidSql,
-                        "sink " + sink.name() + ": the planner failed on this query (" + e
-                                + "); write it another way, and report this as a bug",
-                        e);
-            }
-            stages.add(query.flow(), SinkOutput.of(sink, query.flow(), query.names()));
-            digests.put(sink.name(), digest(query, sink));
-            if (query.flow().input() instanceof Grouping grouping
-                    && grouping.updating()
-                    && grouping.operator().keyCount() > 0) {
-                warnings.add("sink " + sink.name()
-                        + ": GROUP BY without a window keeps the state of every key for ever, so it"
-                        + " grows without bound unless the keys are few; group by a TUMBLE window to bound it");
-            }
+    private JobPlan plan() {
+        List<Table> sources = job.sources().stream().map(Table::of).toList();
+        sources.forEach(source -> catalog.add("source", source.name(), source.scan()));
+        Map<String, List<Field>> tables = new LinkedHashMap<>();
+        for (Table table : job.tables().stream().map(Table::of).toList()) {
+            catalog.add("table", table.name(), table.scan());
+            tables.put(table.name(), table.columns());
         }
-        return new JobPlan(stages.compile(), Collections.unmodifiableMap(digests), List.copyOf(warnings));
+        job.steps().forEach(step -> catalog.add("step", step.name(), step(step)));
+        job.sinks().forEach(this::sink);
+        catalog.firstUnread().ifPresent(unread -> {
+            throw new JobException(Reason.InvalidSpec, unread + ": no sink reads it; select from it, or remove it");
+        });
+        return new JobPlan(
+                stages.compile(sources),
+                Collections.unmodifiableMap(tables),
+                Collections.unmodifiableMap(digests),
+                List.copyOf(stages.warnings()));
     }
 
-    private static String digest(QueryReader.Query query, Sink sink) {
-        return Term.digest(
-                "sink",
-                List.of(query.flow().canonical(), Term.digest("names", query.names()), Term.digest("key", sink.key())));
+    private Query step(Step step) {
+        Statement statement = statement("step", step.name(), step.ttl() == null ? job.stateTtl() : step.ttl());
+        if (step.body() instanceof Step.Sql sql) {
+            return read(statement, sql.sql(), query -> {});
+        }
+        try {
+            if (step.body() instanceof Step.Deduplicate first) {
+                Query input = catalog.read(first.input());
+                return new Query(
+                        Deduplications.first(
+                                statement.whole(), input.rows(), input.columns(first.keys()), first.within()),
+                        input.names());
+            }
+            Step.Process process = (Step.Process) step.body();
+            return code.process(statement, process, catalog.read(process.input()));
+        } catch (QueryException e) {
+            throw new JobException(Reason.InvalidSpec, e.describe(statement.toString()), e);
+        }
+    }
+
+    private void sink(Sink sink) {
+        Statement statement = statement("sink", sink.name(), job.stateTtl());
+        Query query = read(statement, sink.sql(), result -> result.rows().requireStream());
+        stages.discover(query.rows());
+        try {
+            Sinks.add(statement, sink, query, stages);
+        } catch (QueryException e) {
+            throw new JobException(Reason.InvalidSpec, e.describe(statement + ", key"), e);
+        }
+        digests.put(
+                sink.name(),
+                Term.digest(
+                        "sink",
+                        List.of(
+                                query.rows().canonical(),
+                                Term.digest("names", query.names()),
+                                Term.digest("key", sink.key()))));
+    }
+
+    private Query read(Statement statement, String sql, Consumer<Query> check) {
+        try {
+            Query query = new QueryReader(statement, catalog, code::function, job.timeZone()).read(sql);
+            check.accept(query);
+            return query;
+        } catch (QueryException e) {
+            throw new JobException(Reason.InvalidSql, e.describe(statement.toString()), e);
+        } catch (JobException e) {
+            throw e;
+        } catch (RuntimeException | AssertionError e) {
+            // The same query would fail again, so it must be reported as refused, and not be retried.
+            throw new JobException(
+                    Reason.InvalidSql,
+                    statement + ": the planner failed on this query (" + e
+                            + "); write it another way, and report this as a bug",
+                    e);
+        }
+    }
+
+    private static Statement statement(String kind, String name, @Nullable Duration ttl) {
+        return new Statement(kind, name, ttl, flow -> PipelineCompiler.compile(List.of(flow)));
     }
 }

@@ -4,80 +4,170 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.EventTime;
+import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.Pipeline;
+import dev.millrace.engine.plan.Rank;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.sql.codegen.PipelineCompiler;
 import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Flow;
-import dev.millrace.sql.query.Grouping;
 import dev.millrace.sql.query.Input;
+import dev.millrace.sql.query.Numbering;
+import dev.millrace.sql.query.Operation;
+import dev.millrace.sql.query.Relation;
+import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.query.Table;
+import dev.millrace.sql.query.Terms;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** Cuts the sinks' flows into stages: one for each source, which all its readers share, and one for each GROUP BY. */
+/** Cuts the sinks' rows into stages: one for each source, which all its readers share, and one for each operation. */
 final class Stages {
-    private final Collection<Table> tables;
     private final Map<String, List<Branch>> bySource = new HashMap<>();
-    private final List<Stateful> stateful = new ArrayList<>();
+
+    /** Each after all that write to it. A statement that writes one operation twice has it once. */
+    private final Map<String, Node> nodes = new LinkedHashMap<>();
+
+    private final Map<String, Integer> ordinals = new HashMap<>();
+    private final List<String> warnings = new ArrayList<>();
 
     private record Branch(Flow flow, Output output) {}
 
-    private record Stateful(String name, String sink, String upstream, Aggregation operator, Branch branch) {}
+    private record Node(String name, Operation operation, List<Branch> branches) {}
 
-    Stages(Collection<Table> tables) {
-        this.tables = tables;
-    }
-
-    void add(Flow flow, Output.ToSink output) {
-        place(output.sink(), new Branch(flow, output));
-    }
-
-    List<Stage> compile() {
-        List<Stage> stages = new ArrayList<>();
-        tables.forEach(table -> stages.add(sourceStage(table)));
-        for (Stateful stage : stateful) {
-            List<Branch> branches = List.of(stage.branch());
-            stages.add(new StatefulStage(
-                    stage.name(),
-                    List.of(stage.upstream()),
-                    stage.operator(),
-                    pipeline("sink " + stage.sink(), branches),
-                    outputs(branches)));
+    /** Finds the operations behind some rows, and refuses those that cannot run. */
+    void discover(Relation rows) {
+        for (Flow arm : rows.arms()) {
+            if (arm.input() instanceof Operation operation && !nodes.containsKey(keyOf(operation))) {
+                operation.inputs().forEach(input -> discover(input.rows()));
+                if (operation.operator() instanceof Rank rank && rank.last() == Numbering.UNLIMITED) {
+                    throw refusal(
+                            operation,
+                            "ROW_NUMBER in another order than that of time would number all rows anew with each one; limit it in an outer query, as in WHERE place <= 10");
+                }
+                // Counted from the sources on, so that a step added after an operator does not rename it.
+                String kind = operation.site().statement().name() + "."
+                        + operation.operator().kind();
+                nodes.put(
+                        keyOf(operation),
+                        new Node(kind + "-" + ordinals.merge(kind, 1, Integer::sum), operation, new ArrayList<>()));
+            }
         }
-        return List.copyOf(stages);
     }
 
-    /** Returns the name of the stage that runs the branch. */
-    private String place(String sink, Branch branch) {
-        if (branch.flow().input() instanceof Grouping grouping) {
-            String name = sink + "." + kind(grouping) + "-" + ordinal(grouping, kind(grouping));
-            String upstream = place(sink, new Branch(grouping.shuffled(), new Output.ToShuffle(name)));
-            stateful.add(new Stateful(name, sink, upstream, grouping.operator(), branch));
-            return name;
+    void add(Relation rows, Output.ToSink output) {
+        discover(rows);
+        rows.arms().forEach(arm -> branchesOf(arm.input()).add(new Branch(arm, output)));
+    }
+
+    /** Works from the sinks back, since what an operation needs of its input follows from what its readers need of it. */
+    List<Stage> compile(Collection<Table> sources) {
+        List<Node> lastFirst = new ArrayList<>(nodes.values());
+        Collections.reverse(lastFirst);
+        List<Stage> stateful = new ArrayList<>();
+        lastFirst.forEach(node -> stateful.add(0, statefulStage(node)));
+        return Terms.concat(sources.stream().map(this::sourceStage).toList(), stateful);
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+
+    private Stage statefulStage(Node node) {
+        Operation operation = node.operation();
+        Set<Integer> needed = fieldsRead(node.branches());
+        Set<String> upstream = new LinkedHashSet<>();
+        int firstField = 0;
+        for (int input = 0; input < operation.inputs().size(); input++) {
+            Operation.Shuffled shuffled = operation.inputs().get(input);
+            int first = firstField;
+            for (Flow arm : shuffled.rows().arms()) {
+                Flow sent = pruned(arm, field -> shuffled.used().contains(field) || needed.contains(first + field));
+                requireRetractable(operation, sent);
+                branchesOf(arm.input()).add(new Branch(sent, new Output.ToShuffle(node.name(), input)));
+                upstream.add(
+                        arm.input() instanceof Operation earlier
+                                ? nodeOf(earlier).name()
+                                : ((Table) arm.input()).name());
+            }
+            firstField += shuffled.rows().columns().size();
         }
-        String source = ((Table) branch.flow().input()).name();
-        bySource.computeIfAbsent(source, unused -> new ArrayList<>()).add(branch);
-        return source;
+        OperatorPlan operator = fitted(operation.operator(), node.branches(), needed);
+        Statement statement = operation.site().statement();
+        Duration ttl = operator.retention() == OperatorPlan.Retention.UNTIL_CLOSED ? null : statement.ttl();
+        if (ttl == null && operator.retention() == OperatorPlan.Retention.GROWING) {
+            warnings.add(0, statement + ": " + StateWarnings.of(operator));
+        }
+        return new StatefulStage(
+                node.name(),
+                List.copyOf(upstream),
+                operator,
+                ttl,
+                pipeline(statement.toString(), node.branches()),
+                outputs(node.branches()));
+    }
+
+    /** A column that nobody reads is not computed, and takes one byte. */
+    private static Flow pruned(Flow flow, IntPredicate needed) {
+        List<Term> columns = flow.columns();
+        return flow.project(IntStream.range(0, columns.size())
+                .mapToObj(i -> needed.test(i)
+                        ? columns.get(i)
+                        : Term.nullOf(columns.get(i).type()))
+                .toList());
+    }
+
+    private static void requireRetractable(Operation reader, Flow sent) {
+        if (sent.input().updating()) {
+            sent.changingPart().ifPresent(part -> {
+                throw refusal(reader, Sinks.cannotRetract(part));
+            });
+        }
+    }
+
+    /** Spares an operator the work whose results none of its readers needs. */
+    private static OperatorPlan fitted(OperatorPlan operator, List<Branch> readers, Set<Integer> needed) {
+        if (operator instanceof Rank rank && !needed.contains(rank.input().width())) {
+            return rank.unnumbered();
+        }
+        if (operator instanceof Aggregation groups
+                && groups.updating()
+                && !groups.input().updating()
+                && readers.stream().allMatch(reader -> onlyReplaces(reader, groups))) {
+            return new Aggregation(groups.input(), null, groups.calls(), true);
+        }
+        return operator;
+    }
+
+    /** Whether each of a group's results reaches a sink, always under the same key. */
+    private static boolean onlyReplaces(Branch reader, Aggregation groups) {
+        return reader.output() instanceof Output.ToSink sink
+                && reader.flow().steps().isEmpty()
+                && sink.key().stream()
+                        .flatMap(column -> reader.flow().columns().get(column).columns().stream())
+                        .allMatch(field -> field < groups.keyCount());
     }
 
     private Stage sourceStage(Table table) {
-        List<Branch> branches = bySource.get(table.name());
-        if (branches == null) {
-            throw new JobException(
-                    Reason.InvalidSpec, "source " + table.name() + ": no sink reads it; select from it, or remove it");
-        }
-        Set<Integer> decoded = new TreeSet<>();
-        branches.forEach(branch -> decoded.addAll(branch.flow().fieldsRead()));
+        List<Branch> branches = branchesOf(table);
+        Set<Integer> decoded = fieldsRead(branches);
         EventTime eventTime = table.eventTime();
         if (eventTime != null) {
             decoded.add(eventTime.column());
@@ -91,15 +181,28 @@ final class Stages {
                 outputs(branches));
     }
 
-    private static String kind(Grouping grouping) {
-        return grouping.operator().window() == null ? "aggregate" : "window";
+    private List<Branch> branchesOf(Input input) {
+        return input instanceof Operation operation
+                ? nodeOf(operation).branches()
+                : bySource.computeIfAbsent(((Table) input).name(), name -> new ArrayList<>());
     }
 
-    /** Counts from the source, so that a step added after an operator does not rename it. */
-    private static int ordinal(Input input, String kind) {
-        return input instanceof Grouping grouping
-                ? ordinal(grouping.shuffled().input(), kind) + (kind(grouping).equals(kind) ? 1 : 0)
-                : 0;
+    private Node nodeOf(Operation operation) {
+        return Objects.requireNonNull(nodes.get(keyOf(operation)));
+    }
+
+    private static String keyOf(Operation operation) {
+        return operation.site().statement().name() + " " + operation.canonical();
+    }
+
+    private static Set<Integer> fieldsRead(List<Branch> branches) {
+        return branches.stream()
+                .flatMap(branch -> branch.flow().fieldsRead().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static JobException refusal(Operation operation, String message) {
+        return new JobException(Reason.InvalidSql, operation.site().describe(message));
     }
 
     private static Pipeline pipeline(String owner, List<Branch> branches) {

@@ -15,10 +15,12 @@ import dev.millrace.crd.job.Source;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.Output;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.preview.InMemoryJob;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -91,11 +93,12 @@ class FlinkAgreementTest {
 
     private static Result run(ZoneId zone, String sql, String... key) throws IOException {
         JobDefinition job = Jobs.job(zone, List.of(TABLE), sink("out", sql, key));
-        JobPlan plan = Planner.plan(job);
+        JobPlan plan = Jobs.plan(job);
         Map<Object, byte[]> latest = new LinkedHashMap<>();
         try (InMemoryJob running = new InMemoryJob(
                 plan,
                 JobCodecs.of(job, plan),
+                Surroundings.of(InstantSource.system()),
                 sink -> (id, value) -> latest.put(id == null ? latest.size() : new String(id, UTF_8), value))) {
             lines("t.jsonl").forEach(line -> running.feed("t", line.getBytes(UTF_8)));
             running.finish();

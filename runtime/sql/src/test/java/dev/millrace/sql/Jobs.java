@@ -7,6 +7,7 @@ import dev.millrace.crd.job.Source;
 import dev.millrace.crd.job.StateBackend;
 import dev.millrace.crd.job.Trigger;
 import dev.millrace.engine.plan.JobPlan;
+import java.io.FileNotFoundException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -62,7 +63,13 @@ final class Jobs {
     }
 
     static JobPlan plan(ZoneId zone, List<Source> sources, Sink... sinks) {
-        return Planner.plan(job(zone, sources, sinks));
+        return plan(job(zone, sources, sinks));
+    }
+
+    static JobPlan plan(JobDefinition job) {
+        return Planner.plan(job, location -> {
+            throw new FileNotFoundException(location.toString());
+        });
     }
 
     static JobDefinition job(ZoneId zone, List<Source> sources, Sink... sinks) {

@@ -18,7 +18,7 @@ import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
-import dev.millrace.engine.plan.Tumble;
+import dev.millrace.engine.plan.Window;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -57,9 +57,11 @@ class PlanShapeTest {
 
         StatefulStage stage = (StatefulStage) plan.stage("out.aggregate-1");
         assertThat(stage.upstream()).containsExactly("orders");
-        assertThat(stage.operator().input()).extracting(Field::name).containsExactly("region", "amount", "qty");
-        assertThat(stage.operator().keyCount()).isEqualTo(1);
-        assertThat(stage.operator().calls())
+        Aggregation operator = (Aggregation) stage.operator();
+        assertThat(operator.input().fields()).extracting(Field::name).containsExactly("region", "amount", "qty");
+        assertThat(operator.keyCount()).isEqualTo(1);
+        assertThat(operator.upserts()).isTrue();
+        assertThat(operator.calls())
                 .extracting(call -> call.name() + " " + call.argument() + " " + call.result())
                 .containsExactly(
                         "COUNT(*) null BIGINT",
@@ -91,17 +93,16 @@ class PlanShapeTest {
         JobPlan plan = plan("SELECT 'all' AS k, COUNT(*) AS n FROM orders", "k");
 
         StatefulStage stage = (StatefulStage) plan.stage("out.aggregate-1");
-        assertThat(stage.operator().input()).isEmpty();
+        assertThat(stage.operator().inputs().get(0).fields()).isEmpty();
         assertThat(Rows.run(plan, stage, List.of(BIGINT), "4")).containsExactly(List.of("all|4"));
         assertThat(plan.warnings()).isEmpty();
     }
 
     @Test
-    void groupsWithoutAggregates() {
-        JobPlan plan = plan("SELECT region FROM orders GROUP BY (region, 'x')", "region");
+    void groupingWithoutAggregatesKeepsTheFirstRowsAndNeedsNoKey() {
+        JobPlan plan = plan("SELECT region FROM orders GROUP BY (region, 'x')");
 
-        assertThat(((StatefulStage) plan.stage("out.aggregate-1")).operator())
-                .isEqualTo(new Aggregation(List.of(new Field("region", STRING)), 1, null, List.of()));
+        assertThat(plan.stages()).extracting(Stage::name).containsExactly("orders", "out.deduplicate-1");
     }
 
     @Test
@@ -110,7 +111,7 @@ class PlanShapeTest {
                 + " WHERE qty > 0 GROUP BY window_start, region, window_end, window_time HAVING COUNT(*) > 1");
 
         StatefulStage stage = (StatefulStage) plan.stage("out.window-1");
-        assertThat(stage.operator().window()).isEqualTo(new Tumble(1, 60_000, 0, ZoneOffset.UTC));
+        assertThat(((Aggregation) stage.operator()).window()).isEqualTo(Window.Fixed.tumble(60_000));
         assertThat(Rows.run(plan, ORDER)).containsExactly("east|2026-01-05T10:00:31Z");
         String bounds = "|2026-01-05T10:00:00Z|2026-01-05T10:01:00Z|";
         assertThat(Rows.run(
@@ -134,8 +135,8 @@ class PlanShapeTest {
                   DATA => TABLE big, TIMECOL => DESCRIPTOR(at_time), `OFFSET` => INTERVAL '-1' HOUR, SIZE => INTERVAL '1' DAY)) AS w
                 GROUP BY w.window_start, w.window_end"""));
 
-        assertThat(((StatefulStage) plan.stage("out.window-1")).operator().window())
-                .isEqualTo(new Tumble(0, 86_400_000, 23 * 3_600_000, berlin));
+        assertThat(((Aggregation) ((StatefulStage) plan.stage("out.window-1")).operator()).window())
+                .isEqualTo(new Window.Fixed(86_400_000, 86_400_000, 23 * 3_600_000, false, berlin));
     }
 
     @Test
@@ -164,24 +165,8 @@ class PlanShapeTest {
                 "region");
 
         assertThat(plan.stages()).extracting(Stage::name).containsExactly("orders", "out.window-1", "out.aggregate-1");
-        assertThat(plan.stage("out.window-1").outputs()).containsExactly(new Output.ToShuffle("out.aggregate-1"));
+        assertThat(plan.stage("out.window-1").outputs()).containsExactly(new Output.ToShuffle("out.aggregate-1", 0));
         assertThat(((StatefulStage) plan.stage("out.aggregate-1")).upstream()).containsExactly("out.window-1");
-    }
-
-    @Test
-    void spreadsDistinctValuesOverOneWindowStageAndCountsThemInASecond() {
-        JobPlan plan = plan("SELECT region, COUNT(DISTINCT customer), AVG(qty) FROM " + MINUTES
-                + " GROUP BY region, window_start, window_end");
-        Aggregation finer = ((StatefulStage) plan.stage("out.window-1")).operator();
-        Aggregation coarser = ((StatefulStage) plan.stage("out.window-2")).operator();
-
-        assertThat(finer.input().subList(0, finer.keyCount()))
-                .extracting(Field::name)
-                .containsExactly("region", "customer");
-        assertThat(coarser.input().subList(0, coarser.keyCount()))
-                .extracting(Field::name)
-                .containsExactly("region");
-        assertThat(coarser.input().get(coarser.window().timeField()).name()).isEqualTo("window_start");
     }
 
     @Test

@@ -10,9 +10,11 @@ import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.plan.Surroundings;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
@@ -29,7 +31,9 @@ final class Rows {
                 ? sink.columns()
                 : ((StatefulStage) plan.stage(((Output.ToShuffle) output).stage()))
                         .operator()
-                        .input();
+                        .inputs()
+                        .get(((Output.ToShuffle) output).input())
+                        .fields();
     }
 
     /** What the first source's first output gets of these rows, whose fields are separated by {@code |}. */
@@ -47,7 +51,7 @@ final class Rows {
             results.add(lines);
             outputs.add(row -> lines.add(format(row, columns(plan, output))));
         }
-        RowConsumer pipeline = stage.pipeline().instantiate(outputs);
+        RowConsumer pipeline = stage.pipeline().instantiate(outputs, Surroundings.of(InstantSource.system()));
         Row row = new Row(input.size());
         for (String line : rows) {
             String[] fields = line.split("\\|", -1);

@@ -35,7 +35,9 @@ public record OpenJob(JobDefinition job, JobPlan plan, Codecs codecs, Cluster cl
         CompletableFuture<ObjectStore> store =
                 Threads.supply("open-store", () -> Stores.open(job.checkpoint(), secretDir));
         try {
-            JobPlan plan = Planner.plan(job);
+            JobPlan plan = Planner.plan(job, location -> {
+                throw new java.io.IOException("no fetcher");
+            });
             return new OpenJob(job, plan, JobCodecs.of(job, plan), cluster.join(), new JobFolder(store.join(), id));
         } catch (RuntimeException e) {
             cluster.thenAccept(Cluster::close);

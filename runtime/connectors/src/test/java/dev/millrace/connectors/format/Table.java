@@ -110,9 +110,9 @@ record Table(Codecs.Decoder decoder, Codecs.Encoder encoder, Row row) {
             List<Integer> key =
                     job.sink("out").key().stream().map(names::indexOf).toList();
             Output.ToSink output = new Output.ToSink("out", fields, key, false);
-            SourceStage stage =
-                    new SourceStage("in", fields, decoded, null, outputs -> outputs.get(0), List.of(output));
-            Codecs codecs = JobCodecs.of(job, new JobPlan(List.of(stage), Map.of(), List.of()));
+            SourceStage stage = new SourceStage(
+                    "in", fields, decoded, null, (outputs, surroundings) -> outputs.get(0), List.of(output));
+            Codecs codecs = JobCodecs.of(job, new JobPlan(List.of(stage), Map.of(), Map.of(), List.of()));
             return new Table(codecs.decoder(stage), codecs.encoder(output), new Row(fields.size()));
         }
     }

@@ -2,11 +2,10 @@ package dev.millrace.engine.aggregate;
 
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
-import dev.millrace.engine.binary.FieldCodec;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Call;
 import dev.millrace.engine.state.GroupCodec;
 import dev.millrace.engine.state.GroupTable;
 import java.util.Arrays;
@@ -23,14 +22,14 @@ public final class Accumulators implements GroupCodec {
 
     private final Column[] columns;
     private final Summary[] summaries;
-    private final Call[] calls;
+    private final Aggregate[] calls;
     private final int[] columnOfCall;
     private final int words;
 
     public Accumulators(Aggregation aggregation) {
-        calls = aggregation.calls().toArray(Call[]::new);
+        calls = aggregation.calls().toArray(Aggregate[]::new);
         List<Integer> fields = Arrays.stream(calls)
-                .map(Call::argument)
+                .map(Aggregate::argument)
                 .filter(Objects::nonNull)
                 .distinct()
                 .sorted()
@@ -39,7 +38,7 @@ public final class Accumulators implements GroupCodec {
         int next = 1;
         for (int i = 0; i < columns.length; i++) {
             int field = fields.get(i);
-            columns[i] = Column.of(field, aggregation.input().get(field).type(), aggregation.calls(), next);
+            columns[i] = Column.of(field, aggregation.input().type(field), aggregation.calls(), next);
             next = columns[i].end();
         }
         words = next;
@@ -49,14 +48,8 @@ public final class Accumulators implements GroupCodec {
                 .toArray();
     }
 
-    /** Writes as much of an input row as {@link #add} reads. */
-    public FieldCodec arguments() {
-        return new FieldCodec(Arrays.stream(columns)
-                .map(column -> new FieldCodec.Part(
-                        column.field(),
-                        column.isOnlyCounted() ? FieldCodec.Form.PRESENCE : FieldCodec.Form.ofValue(column.type()),
-                        column.type().scale()))
-                .toList());
+    List<Column> columns() {
+        return List.of(columns);
     }
 
     /** The input fields whose values a group keeps, and which have no bound on their length. */
@@ -65,11 +58,6 @@ public final class Accumulators implements GroupCodec {
                 .filter(i -> summaries[i] instanceof SliceSummary)
                 .map(i -> columns[i].field())
                 .toArray();
-    }
-
-    /** The same text for any two aggregations whose groups have the same bytes. It is stored, so it must not change. */
-    public String describe() {
-        return Arrays.stream(columns).map(Column::describe).toList().toString();
     }
 
     @Override
@@ -140,7 +128,7 @@ public final class Accumulators implements GroupCodec {
         for (int i = 0; i < calls.length; i++) {
             int column = columnOfCall[i];
             long count = state[column == ALL_ROWS ? entry : entry + columns[column].count()];
-            if (calls[i].function() == Aggregation.Function.COUNT) {
+            if (calls[i].function() == Aggregate.Function.COUNT) {
                 out.setLong(firstField + i, count);
             } else if (count == 0) {
                 out.setNull(firstField + i);

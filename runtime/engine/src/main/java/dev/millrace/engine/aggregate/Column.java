@@ -1,8 +1,8 @@
 package dev.millrace.engine.aggregate;
 
 import dev.millrace.engine.data.DataType;
-import dev.millrace.engine.plan.Aggregation.Call;
-import dev.millrace.engine.plan.Aggregation.Function;
+import dev.millrace.engine.plan.Aggregate;
+import dev.millrace.engine.plan.Aggregate.Function;
 import java.util.List;
 import java.util.Objects;
 
@@ -16,10 +16,10 @@ import java.util.Objects;
 record Column(int field, DataType type, int count, int sum, int min, int max, int end) {
     static final int UNUSED = -1;
 
-    static Column of(int field, DataType type, List<Call> calls, int firstWord) {
+    static Column of(int field, DataType type, List<Aggregate> calls, int firstWord) {
         List<Function> functions = calls.stream()
                 .filter(call -> Objects.equals(call.argument(), field))
-                .map(Call::function)
+                .map(Aggregate::function)
                 .toList();
         int next = firstWord + 1;
         int sum = UNUSED;
@@ -49,13 +49,7 @@ record Column(int field, DataType type, int count, int sum, int min, int max, in
     }
 
     /** The word that holds the result of MIN or of MAX. */
-    int extreme(Call call) {
+    int extreme(Aggregate call) {
         return call.function() == Function.MIN ? min : max;
-    }
-
-    String describe() {
-        return isOnlyCounted()
-                ? "count"
-                : type + (hasSum() ? " sum" : "") + (hasMin() ? " min" : "") + (hasMax() ? " max" : "");
     }
 }

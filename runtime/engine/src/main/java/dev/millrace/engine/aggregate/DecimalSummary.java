@@ -4,7 +4,7 @@ import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
-import dev.millrace.engine.plan.Aggregation.Call;
+import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.state.GroupTable;
 import java.math.BigDecimal;
 
@@ -54,7 +54,7 @@ record DecimalSummary(Column column) implements Summary {
     }
 
     @Override
-    public void result(Call call, GroupTable table, int entry, Row out, int field) {
+    public void result(Aggregate call, GroupTable table, int entry, Row out, int field) {
         switch (call.function()) {
             case SUM, AVG -> {
                 long count = table.words()[entry + column.count()];

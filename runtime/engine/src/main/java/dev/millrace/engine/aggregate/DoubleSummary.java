@@ -5,7 +5,7 @@ import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
-import dev.millrace.engine.plan.Aggregation.Call;
+import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.state.GroupTable;
 
 /** For FLOAT and DOUBLE. Both are summed as doubles. NaN is above all numbers, and -0.0 is below 0.0. */
@@ -51,7 +51,7 @@ record DoubleSummary(Column column) implements Summary {
     }
 
     @Override
-    public void result(Call call, GroupTable table, int entry, Row out, int field) {
+    public void result(Aggregate call, GroupTable table, int entry, Row out, int field) {
         long[] words = table.words();
         double value = switch (call.function()) {
             case SUM -> get(words, entry + column.sum());

@@ -3,13 +3,9 @@ package dev.millrace.engine.aggregate;
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
-import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
-import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Call;
+import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.state.GroupTable;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 
 /**
  * For all types that fit a long. The sum is its first word, signed, plus its second times 2^64: the second counts how often
@@ -54,28 +50,20 @@ record LongSummary(Column column) implements Summary {
     }
 
     @Override
-    public void result(Call call, GroupTable table, int entry, Row out, int field) {
+    public void result(Aggregate call, GroupTable table, int entry, Row out, int field) {
         long[] words = table.words();
-        Aggregation.Function function = call.function();
-        if (function == Aggregation.Function.MIN || function == Aggregation.Function.MAX) {
+        Aggregate.Function function = call.function();
+        if (function == Aggregate.Function.MIN || function == Aggregate.Function.MAX) {
             out.setLong(field, words[entry + column.extreme(call)]);
             return;
         }
-        long low = words[entry + column.sum()];
-        long wraps = words[entry + column.sum() + 1];
-        long count = words[entry + column.count()];
-        if (wraps == 0 && call.result().kind() != DataType.Kind.DECIMAL) {
-            ExactResults.setInteger(call, function == Aggregation.Function.AVG ? low / count : low, out, field);
-        } else {
-            ExactResults.set(call, sum(low, wraps), count, out, field);
-        }
-    }
-
-    private BigDecimal sum(long low, long wraps) {
-        int scale = column.type().scale();
-        return wraps == 0
-                ? BigDecimal.valueOf(low, scale)
-                : new BigDecimal(BigInteger.valueOf(wraps).shiftLeft(Long.SIZE).add(BigInteger.valueOf(low)), scale);
+        int at = entry + column.sum();
+        ExactResults.setSum(
+                call,
+                new ExactResults.WideSum(words[at], words[at + 1], column.type().scale()),
+                words[entry + column.count()],
+                out,
+                field);
     }
 
     private static void addToSum(long[] words, int at, long value) {

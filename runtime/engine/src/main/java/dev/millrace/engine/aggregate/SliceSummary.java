@@ -5,7 +5,7 @@ import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.Slice;
-import dev.millrace.engine.plan.Aggregation.Call;
+import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.state.GroupTable;
 import java.util.Arrays;
 
@@ -50,7 +50,7 @@ record SliceSummary(Column column) implements Summary {
     }
 
     @Override
-    public void result(Call call, GroupTable table, int entry, Row out, int field) {
+    public void result(Aggregate call, GroupTable table, int entry, Row out, int field) {
         byte[] value = (byte[]) table.object(entry + column.extreme(call));
         out.setSlice(field, value, 0, value.length);
     }

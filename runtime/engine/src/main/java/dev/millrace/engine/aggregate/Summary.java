@@ -4,7 +4,7 @@ import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
-import dev.millrace.engine.plan.Aggregation.Call;
+import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.state.GroupTable;
 
 /**
@@ -30,5 +30,5 @@ sealed interface Summary permits LongSummary, DoubleSummary, DecimalSummary, Sli
     void merge(BinaryReader in, GroupTable table, int entry, boolean first);
 
     /** Sets a field to the result of a call other than COUNT, for a group that has values. */
-    void result(Call call, GroupTable table, int entry, Row out, int field);
+    void result(Aggregate call, GroupTable table, int entry, Row out, int field);
 }

@@ -6,6 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes what {@link BinaryReader} reads. A number is a tag, which is 0 for NULL and otherwise one more than the count of
@@ -38,6 +39,14 @@ public final class Binary {
     public static void writeBytes(ByteSink out, byte[] bytes) {
         writeLong(out, bytes.length);
         out.write(bytes);
+    }
+
+    public static void writeOptionalBytes(ByteSink out, byte @Nullable [] bytes) {
+        if (bytes == null) {
+            writeNull(out);
+        } else {
+            writeBytes(out, bytes);
+        }
     }
 
     public static void writeString(ByteSink out, String text) {

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** A reusable cursor over what {@link Binary} wrote. It trusts its bytes: whoever receives them checks their checksum. */
 public final class BinaryReader {
@@ -56,6 +57,10 @@ public final class BinaryReader {
         int length = readInt();
         position += length;
         return Arrays.copyOfRange(array, position - length, position);
+    }
+
+    public byte @Nullable [] readOptionalBytes() {
+        return skipNull() ? null : readBytes();
     }
 
     public String readString() {

@@ -6,6 +6,7 @@ import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Writes some of a row's fields, one after another, and reads them back into the same positions. */
 public final class FieldCodec {
@@ -42,14 +43,38 @@ public final class FieldCodec {
         this.parts = parts.toArray(Part[]::new);
     }
 
-    /** For a key that is the first {@code count} of the fields. */
-    public static FieldCodec ofKey(List<Field> fields, int count) {
+    /** For values of the given types, in the row's fields from {@code first} on. */
+    public static FieldCodec ofValues(List<Field> fields, int first) {
+        return of(fields, first, Form::ofValue);
+    }
+
+    public static FieldCodec ofValue(DataType type, int field) {
+        return new FieldCodec(List.of(new Part(field, Form.ofValue(type), type.scale())));
+    }
+
+    /** Like {@link #ofValues}, for the fields of a key. */
+    public static FieldCodec ofKey(List<Field> fields, int first) {
+        return of(fields, first, Form::ofKey);
+    }
+
+    private static FieldCodec of(List<Field> fields, int first, Function<DataType, Form> form) {
         List<Part> parts = new ArrayList<>();
-        for (int field = 0; field < count; field++) {
-            DataType type = fields.get(field).type();
-            parts.add(new Part(field, Form.ofKey(type), type.scale()));
+        for (Field field : fields) {
+            parts.add(new Part(
+                    first + parts.size(), form.apply(field.type()), field.type().scale()));
         }
         return new FieldCodec(parts);
+    }
+
+    public byte[] toBytes(Row row) {
+        ByteSink out = new ByteSink(16 * parts.length);
+        write(row, out);
+        return out.toArray();
+    }
+
+    /** The row's slices then point into the array. */
+    public void read(byte[] bytes, int from, Row row) {
+        read(new BinaryReader().wrap(bytes, from), row);
     }
 
     public void write(Row row, ByteSink out) {

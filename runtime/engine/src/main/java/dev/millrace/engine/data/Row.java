@@ -13,6 +13,8 @@ public final class Row {
     private final Slice[] slices;
     private final BigDecimal[] decimals;
 
+    private boolean retraction;
+
     /** All fields start as NULL. */
     public Row(int width) {
         nulls = new boolean[width];
@@ -22,6 +24,29 @@ public final class Row {
         Arrays.setAll(slices, field -> new Slice());
         Arrays.fill(decimals, BigDecimal.ZERO);
         Arrays.fill(nulls, true);
+    }
+
+    /** Whether the row takes back an equal one that came before. */
+    public boolean isRetraction() {
+        return retraction;
+    }
+
+    public void setRetraction(boolean retraction) {
+        this.retraction = retraction;
+    }
+
+    /** Sets the fields from one up to, and without, another to NULL. */
+    public void setNull(int from, int to) {
+        Arrays.fill(nulls, from, to, true);
+    }
+
+    /** Takes a value of any type from another row. A slice's bytes are not copied. */
+    public void set(int field, Row other, int otherField) {
+        slices[field].wrap(
+                other.slices[otherField].array(), other.slices[otherField].offset(), other.slices[otherField].length());
+        longs[field] = other.longs[otherField];
+        decimals[field] = other.decimals[otherField];
+        nulls[field] = other.nulls[otherField];
     }
 
     public boolean isNull(int field) {

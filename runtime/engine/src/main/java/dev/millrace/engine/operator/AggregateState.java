@@ -1,33 +1,26 @@
 package dev.millrace.engine.operator;
 
 import dev.millrace.engine.aggregate.Accumulators;
-import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.aggregate.Arguments;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.binary.FieldCodec;
-import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
-import dev.millrace.engine.data.DataType;
-import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Tumble;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.shuffle.FrameEntries;
 import dev.millrace.engine.state.GroupCache;
 import dev.millrace.engine.state.GroupTable;
 import dev.millrace.engine.state.KeyBatch;
 import dev.millrace.engine.state.StateStores;
-import dev.millrace.engine.time.TumblingWindows;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.LongSupplier;
 
 /** What both aggregate operators do: apply entries to groups, a batch at a time, and turn groups into result rows. */
 final class AggregateState {
     private final Accumulators accumulators;
     private final GroupCache cache;
-    private final String shape;
+
     private final FieldCodec keys;
     private final FieldCodec arguments;
     private final KeyBatch batch = new KeyBatch();
@@ -42,22 +35,11 @@ final class AggregateState {
     AggregateState(Aggregation aggregation, StateStores stores, Path folder, LongSupplier budget) {
         accumulators = new Accumulators(aggregation);
         cache = stores.open(folder, accumulators, budget);
-        shape = describe(aggregation, accumulators);
-        keys = FieldCodec.ofKey(aggregation.input(), aggregation.keyCount());
-        arguments = accumulators.arguments();
-        input = new Row(aggregation.input().size());
-        firstCall = aggregation.keyCount() + (aggregation.window() == null ? 0 : 2);
+        keys = FieldCodec.ofKey(aggregation.input().keys(), 0);
+        arguments = Arguments.codec(aggregation);
+        input = new Row(aggregation.input().width());
+        firstCall = aggregation.firstCall();
         result = new Row(firstCall + aggregation.calls().size());
-    }
-
-    private static String describe(Aggregation aggregation, Accumulators accumulators) {
-        Tumble window = aggregation.window();
-        List<DataType> keyTypes = aggregation.input().stream()
-                .limit(aggregation.keyCount())
-                .map(Field::type)
-                .toList();
-        return "keys " + keyTypes + ", values " + accumulators.describe()
-                + (window == null ? "" : ", " + new TumblingWindows(window).describe());
     }
 
     GroupCache cache() {
@@ -103,19 +85,5 @@ final class AggregateState {
     /** The part of a group's size that its types do not bound. */
     long length(GroupTable table, int entry) {
         return table.keyLength(entry) + accumulators.unboundedLength(table, entry);
-    }
-
-    void snapshot(Path folder, ByteSink facts) throws IOException {
-        Binary.writeString(facts, shape);
-        cache.snapshot(folder, facts);
-    }
-
-    void restore(BinaryReader facts) {
-        String stored = facts.readString();
-        if (!stored.equals(shape)) {
-            throw new UnreadableException("the stored state has " + stored + ", but the query needs " + shape
-                    + "; restore the query, or run the new one under another name");
-        }
-        cache.restore(facts);
     }
 }

@@ -14,14 +14,19 @@ import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Sums up the rows of each key and window before the shuffle. It holds nothing across a commit. */
+/** Sums up the rows of each key and slice of time before the shuffle. It holds nothing across a commit. */
 final class Combiner {
     private static final int GROUPS_PER_BUDGET_CHECK = 16;
 
     /** With less, groups would be sent before their keys could repeat. */
     private static final int SMALLEST_BUDGET = 4096;
 
+    /** Keeps a partial aggregate, whose strings come from different rows, well within a frame. */
+    private static final int MAX_COMBINED_BYTES = 200_000;
+
     private final Accumulators accumulators;
+    private final int[] unboundedFields;
+    private final int maxCombinedLength;
     private final boolean windowed;
     private final FrameWriter frames;
     private final LongSupplier budget;
@@ -35,17 +40,28 @@ final class Combiner {
 
     Combiner(Accumulators accumulators, boolean windowed, FrameWriter frames, LongSupplier budget) {
         this.accumulators = accumulators;
+        this.unboundedFields = accumulators.unboundedFields();
+        this.maxCombinedLength = MAX_COMBINED_BYTES / (1 + 2 * unboundedFields.length);
         this.windowed = windowed;
         this.frames = frames;
         this.budget = budget;
     }
 
     /** Ask once for each row. */
-    boolean wantsRow() {
+    boolean wants(Row row, int keyLength) {
         if (limit < SMALLEST_BUDGET) {
             limit = budget.getAsLong();
         }
-        return limit >= SMALLEST_BUDGET && payoff.shouldCombine();
+        return limit >= SMALLEST_BUDGET && payoff.shouldCombine() && keyLength <= maxCombinedLength && isSmall(row);
+    }
+
+    private boolean isSmall(Row row) {
+        for (int field : unboundedFields) {
+            if (!row.isNull(field) && row.getSlice(field).length() > maxCombinedLength) {
+                return false;
+            }
+        }
+        return true;
     }
 
     void add(long window, ByteSink key, Row row) {
@@ -89,7 +105,7 @@ final class Combiner {
                 Binary.writeLong(partial, window);
             }
             accumulators.write(table, entry, partial);
-            frames.add(Frame.Kind.PARTIALS, partial, table.keyLength(entry));
+            frames.add(Frame.Kind.PARTIALS, partial, table.keyLength(entry), false);
         }
         table.release();
     }

@@ -19,7 +19,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * GROUP BY without a window. A flush emits one result for each key that has changed since the last. Results that are
+ * GROUP BY without a window, for combinable calls whose results are upserts that never expire. A flush emits one result for each key that has changed since the last. Results that are
  * unsent when the cache is evicted wait in a space of their own, below the groups', so the cache's size never shows.
  */
 public final class GroupAggregate implements Operator {
@@ -40,7 +40,12 @@ public final class GroupAggregate implements Operator {
     }
 
     @Override
-    public void process(Frame frame, long watermark) {
+    public void advance(long watermark, long clock) {
+        // Nothing here depends on time.
+    }
+
+    @Override
+    public void process(Frame frame) {
         FrameEntries entries = new FrameEntries(frame);
         while (entries.hasNext()) {
             KeyBatch batch = state.newBatch(frame);
@@ -112,7 +117,7 @@ public final class GroupAggregate implements Operator {
     }
 
     @Override
-    public boolean hasWork(long watermark) {
+    public boolean hasWork() {
         return false;
     }
 
@@ -133,12 +138,12 @@ public final class GroupAggregate implements Operator {
 
     @Override
     public void snapshot(Path folder, ByteSink facts) throws IOException {
-        state.snapshot(folder, facts);
+        cache.snapshot(folder, facts);
     }
 
     @Override
     public void restore(BinaryReader facts) {
-        state.restore(facts);
+        cache.restore(facts);
     }
 
     @Override

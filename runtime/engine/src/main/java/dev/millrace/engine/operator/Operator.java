@@ -6,13 +6,20 @@ import dev.millrace.engine.shuffle.Frame;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A stage's stateful operator. Its state is a pure function of the calls to {@link #process} and {@link #step}. */
+/**
+ * A stage's stateful operator. Its state is a pure function of the calls to {@link #advance}, {@link #process} and {@link
+ * #step}.
+ */
 public interface Operator extends AutoCloseable {
-    /** Applies a frame of rows or of partial aggregates, which arrives at the given watermark. */
-    void process(Frame frame, long watermark);
 
-    /** Whether the watermark has made work due. No frame may come until it is done. */
-    boolean hasWork(long watermark);
+    /** Comes before each frame is processed, whatever its kind, with its sender's clock. */
+    void advance(long watermark, long clock);
+
+    /** Applies a frame of rows or of partial aggregates, or begins to. */
+    void process(Frame frame);
+
+    /** Whether time or the last frame has left work. No frame may come until it is done. */
+    boolean hasWork();
 
     /** Does a bounded piece of that work. */
     void step();
@@ -28,6 +35,7 @@ public interface Operator extends AutoCloseable {
     /** Makes the folder and puts the state in it, all but a few facts, which the caller keeps for {@link #restore}. */
     void snapshot(Path folder, ByteSink facts) throws IOException;
 
+    /** The caller then repeats its last {@link #advance}. */
     void restore(BinaryReader facts);
 
     @Override

@@ -7,13 +7,14 @@ import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.engine.plan.Window;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.shuffle.FrameEntries;
 import dev.millrace.engine.state.GroupCache;
 import dev.millrace.engine.state.GroupCursor;
 import dev.millrace.engine.state.KeyBatch;
 import dev.millrace.engine.state.StateStores;
-import dev.millrace.engine.time.TumblingWindows;
+import dev.millrace.engine.time.Slices;
 import dev.millrace.engine.time.Watermarks;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,7 +22,7 @@ import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** GROUP BY a tumbling window. Each window is a space of the state, named by its start, and is emitted when it closes. */
+/** GROUP BY a tumbling window of event time, for combinable calls. Each window is a space of the state, named by its start, and is emitted when it closes. */
 public final class WindowAggregate implements Operator {
     // A committed position counts steps, so a replay must cut them at the same groups: these two are a stored format.
     private static final int STEP_GROUPS = 1024;
@@ -29,11 +30,12 @@ public final class WindowAggregate implements Operator {
 
     private final AggregateState state;
     private final GroupCache cache;
-    private final TumblingWindows windows;
+    private final Slices windows;
     private final int startField;
     private final RowConsumer out;
     private final BinaryReader value = new BinaryReader();
     private @Nullable GroupCursor closing;
+    private long watermark = Watermarks.NONE;
     private long lateRows;
     private boolean muted;
 
@@ -41,13 +43,18 @@ public final class WindowAggregate implements Operator {
             Aggregation aggregation, StateStores stores, Path folder, LongSupplier budget, RowConsumer out) {
         this.state = new AggregateState(aggregation, stores, folder, budget);
         this.cache = state.cache();
-        this.windows = new TumblingWindows(Objects.requireNonNull(aggregation.window()));
+        this.windows = new Slices((Window.Fixed) Objects.requireNonNull(aggregation.window()));
         this.startField = aggregation.keyCount();
         this.out = out;
     }
 
     @Override
-    public void process(Frame frame, long watermark) {
+    public void advance(long to, long clock) {
+        watermark = to;
+    }
+
+    @Override
+    public void process(Frame frame) {
         FrameEntries entries = new FrameEntries(frame);
         value.wrap(frame.bytes(), 0);
         while (entries.hasNext()) {
@@ -70,7 +77,7 @@ public final class WindowAggregate implements Operator {
     }
 
     @Override
-    public boolean hasWork(long watermark) {
+    public boolean hasWork() {
         long first = cache.firstSpace();
         return first != GroupCache.NO_SPACE && Watermarks.closes(watermark, windows.end(first));
     }
@@ -117,18 +124,14 @@ public final class WindowAggregate implements Operator {
 
     @Override
     public void snapshot(Path folder, ByteSink facts) throws IOException {
-        state.snapshot(folder, facts);
+        cache.snapshot(folder, facts);
         Binary.writeLong(facts, lateRows);
-        if (closing == null) {
-            Binary.writeNull(facts);
-        } else {
-            Binary.writeBytes(facts, closing.position());
-        }
+        Binary.writeOptionalBytes(facts, closing == null ? null : closing.position());
     }
 
     @Override
     public void restore(BinaryReader facts) {
-        state.restore(facts);
+        cache.restore(facts);
         lateRows = facts.readLong();
         closing = facts.skipNull() ? null : cache.resume(facts.readBytes());
     }

@@ -1,36 +1,62 @@
 package dev.millrace.engine.plan;
 
-import dev.millrace.engine.data.DataType;
-import dev.millrace.engine.data.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * GROUP BY over rows that are only ever inserted.
+ * GROUP BY. A result row is the key, then, with a window, its start and its end, then one field per call. With a window,
+ * each result is emitted once, when the window closes. Without, it follows a retraction of its key's last result.
  *
- * <p>A result row is the key fields, then, with a window, its start and its end, then one field per call. Without a
- * window, each result replaces the previous one of its key. With one, each result is emitted once, when the window closes.
- *
- * @param input the rows that upstream pipelines send; the first {@code keyCount} fields are the key
+ * @param upserts leaves those retractions out, for readers that keep only each key's newest row
  */
-public record Aggregation(
-        List<Field> input, int keyCount, @Nullable Tumble window, List<Call> calls) {
+public record Aggregation(Keyed input, @Nullable Window window, List<Aggregate> calls, boolean upserts)
+        implements OperatorPlan {
 
-    /** The aggregate functions. */
-    public enum Function {
-        COUNT,
-        SUM,
-        MIN,
-        MAX,
-        AVG
+    public int keyCount() {
+        return input.keyCount();
     }
 
-    /**
-     * One aggregate.
-     *
-     * @param name for error messages, such as {@code SUM(amount)}
-     * @param argument an input field; null for {@code COUNT(*)}
-     */
-    public record Call(
-            String name, Function function, @Nullable Integer argument, DataType result) {}
+    /** The result's field that holds the first call. */
+    public int firstCall() {
+        return keyCount() + (window == null ? 0 : 2);
+    }
+
+    /** Whether rows can be summed up before the shuffle. */
+    public boolean isCombinable() {
+        return !input.updating()
+                && !(window instanceof Window.Session)
+                && calls.stream().allMatch(Aggregate::isCombinable);
+    }
+
+    @Override
+    public String kind() {
+        return window == null ? "aggregate" : "window";
+    }
+
+    @Override
+    public List<Keyed> inputs() {
+        return List.of(input);
+    }
+
+    @Override
+    public boolean updating() {
+        return window == null;
+    }
+
+    @Override
+    public Retention retention() {
+        if (window != null) {
+            return Retention.UNTIL_CLOSED;
+        }
+        boolean collects =
+                calls.stream().anyMatch(call -> call.distinct() || call.function() == Aggregate.Function.LISTAGG);
+        return keyCount() == 0 && !collects ? Retention.BOUNDED : Retention.GROWING;
+    }
+
+    @Override
+    public String settings() {
+        return Aggregate.shape(calls)
+                + (window == null ? "" : " in " + window.shape())
+                + (upserts ? " as upserts" : "");
+    }
 }

@@ -10,5 +10,5 @@ public interface Pipeline {
      *
      * @param outputs one for each of the stage's outputs, in order
      */
-    RowConsumer instantiate(List<RowConsumer> outputs);
+    RowConsumer instantiate(List<RowConsumer> outputs, Surroundings surroundings);
 }

@@ -4,6 +4,7 @@ import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.task.Codecs;
 import dev.millrace.engine.task.SourceTask;
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -75,12 +75,11 @@ public final class InMemoryJob implements AutoCloseable {
     }
 
     /** @param sinks gives the writer for a sink's name */
-    public InMemoryJob(JobPlan plan, Codecs codecs, Function<String, SinkWriter> sinks) {
+    public InMemoryJob(JobPlan plan, Codecs codecs, Surroundings surroundings, Function<String, SinkWriter> sinks) {
         long cacheBytes =
                 Runtime.getRuntime().maxMemory() / 4 / Math.max(1, plan.stages().size());
         Queues queues = new Queues(sinks, new HashMap<>());
-        TaskContext context =
-                new TaskContext(plan, 0, () -> 1, 1, 0, codecs, queues, InstantSource.system(), () -> cacheBytes);
+        TaskContext context = new TaskContext(plan, 0, () -> 1, 1, 0, codecs, queues, surroundings, () -> cacheBytes);
         try {
             folder = Files.createTempDirectory("millrace-preview");
         } catch (IOException e) {

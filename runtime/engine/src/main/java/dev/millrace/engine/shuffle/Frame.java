@@ -9,8 +9,8 @@ import java.util.Arrays;
 
 /**
  * A shuffle record: an {@link Envelope}, these fields, and then, in the kinds that hold data, entries to its end. An entry
- * is the size of its key, doubled, the size of its value, the key and the value. The low bit of the first size is kept
- * for the row's sign, and is 0, for an insert.
+ * is the size of its key, doubled, the size of its value, the key and the value. The low bit of the first size is
+ * 1 for a retraction.
  *
  * @param clock the sender's time in milliseconds, so that a reader can let time pass without a clock of its own
  * @param value what the {@link Kind} says, or 0
@@ -33,7 +33,9 @@ public record Frame(Kind kind, Sender sender, long clock, long value, byte[] byt
         /** The sender is idle. The value is how long it waited before it said so, in milliseconds. */
         IDLE,
         /** The value is the barrier's id. The sender's count of partitions is of those that send this barrier. */
-        BARRIER
+        BARRIER,
+        /** Says nothing but the sender's clock. */
+        TICK
     }
 
     /** The task that wrote a frame, and how many partitions its stage had then. */

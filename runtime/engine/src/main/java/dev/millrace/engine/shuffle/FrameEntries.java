@@ -7,6 +7,8 @@ public final class FrameEntries {
     private final BinaryReader in;
     private int keyOffset;
     private int keyLength;
+    private int start;
+    private boolean retraction;
 
     public FrameEntries(Frame frame) {
         in = new BinaryReader().wrap(frame.bytes(), frame.body());
@@ -17,10 +19,32 @@ public final class FrameEntries {
     }
 
     public void next() {
-        keyLength = in.readSize() >>> 1;
+        start = in.position();
+        int signed = in.readSize();
+        keyLength = signed >>> 1;
+        retraction = (signed & 1) != 0;
         int valueLength = in.readSize();
         keyOffset = in.position();
         in.seek(keyOffset + keyLength + valueLength);
+    }
+
+    /** Where the current entry begins. */
+    public int start() {
+        return start;
+    }
+
+    /** Where the current entry ends, and the next begins. */
+    public int end() {
+        return in.position();
+    }
+
+    /** Makes the entry that begins at the offset the next. */
+    public void seek(int offset) {
+        in.seek(offset);
+    }
+
+    public boolean isRetraction() {
+        return retraction;
     }
 
     public int keyOffset() {

@@ -28,6 +28,9 @@ public final class FrameWriter {
     private final Destination destination;
     private final ByteSink[] buffers;
     private final Kind[] kinds;
+    /** The last watermark that each partition was sent. */
+    private final long[] marked;
+
     private final int targetBytes;
     private final int maxEntryBytes;
 
@@ -39,6 +42,8 @@ public final class FrameWriter {
         kinds = new Kind[partitions];
         Arrays.setAll(buffers, partition -> new ByteSink(0));
         Arrays.fill(kinds, Kind.ROWS);
+        marked = new long[partitions];
+        Arrays.fill(marked, Long.MIN_VALUE);
         targetBytes = Math.max(SMALLEST_TARGET, Math.min(LARGEST_TARGET, ALL_BUFFERS / partitions));
         maxEntryBytes = Frame.MAX_BYTES - Frame.maxHeaderBytes(sender.get().stage()) - MAX_SIZES_BYTES;
     }
@@ -49,19 +54,19 @@ public final class FrameWriter {
      * @param entry the key, and then the value
      * @throws BadRowException if it would not fit a frame of its own
      */
-    public void add(Kind kind, ByteSink entry, int keyLength) {
+    public void add(Kind kind, ByteSink entry, int keyLength, boolean retraction) {
         int size = entry.size();
         if (size > maxEntryBytes) {
-            throw new BadRowException("the row's grouping keys and aggregated columns take " + size
+            throw new BadRowException("the columns that the row needs in the next stage take " + size
                     + " bytes, and a shuffle record holds " + Frame.MAX_BYTES + "; shorten them in the query");
         }
-        int partition = KeyHash.partition(entry.array(), 0, keyLength, buffers.length);
+        int partition = partitionOf(entry, keyLength);
         if (kinds[partition] != kind || buffers[partition].size() + size > targetBytes) {
             send(partition);
             kinds[partition] = kind;
         }
         ByteSink buffer = buffers[partition];
-        Binary.writeSize(buffer, keyLength << 1);
+        Binary.writeSize(buffer, keyLength << 1 | (retraction ? 1 : 0));
         Binary.writeSize(buffer, size - keyLength);
         buffer.write(entry.array(), 0, size);
         if (size > targetBytes) {
@@ -70,14 +75,34 @@ public final class FrameWriter {
         }
     }
 
+    public int partitionOf(ByteSink entry, int keyLength) {
+        return KeyHash.partition(entry.array(), 0, keyLength, buffers.length);
+    }
+
+    /** Whether the partition has been sent a watermark at least this high. */
+    public boolean hasHeard(int partition, long watermark) {
+        return marked[partition] >= watermark;
+    }
+
+    /** Sends a watermark to one partition, behind its entries so far. */
+    public void mark(int partition, long watermark) {
+        send(partition);
+        destination.write(
+                partition, Frame.encode(Kind.WATERMARK, sender.get(), clock.getAsLong(), watermark, NO_ENTRIES));
+        marked[partition] = watermark;
+    }
+
     public void flush() {
         for (int partition = 0; partition < buffers.length; partition++) {
             send(partition);
         }
     }
 
-    /** Sends a watermark or an idle mark to every partition, behind all entries so far. */
+    /** Sends a watermark, an idle mark or a tick to every partition, behind all entries so far. */
     public void broadcast(Kind kind, long value) {
+        if (kind == Kind.WATERMARK) {
+            Arrays.fill(marked, value);
+        }
         broadcast(kind, value, sender.get());
     }
 

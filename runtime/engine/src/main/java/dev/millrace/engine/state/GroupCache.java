@@ -5,7 +5,6 @@ import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -168,17 +167,13 @@ public final class GroupCache implements AutoCloseable {
      * @throws UnreadableException if what it reads of the files is damaged, or of a later release
      */
     public void restore(BinaryReader facts) {
-        try {
+        RocksStore.restoring(() -> {
             stored.restore(facts.readLong(), facts.readBoolean());
             long entryBytes = TYPICAL_ENTRY_BYTES + (long) codec.words() * Long.BYTES;
             if (store.exists() && store.estimateKeys() * entryBytes < budget.getAsLong()) {
                 warmUp();
             }
-        } catch (UncheckedIOException e) {
-            throw RocksStore.isCorruption(e)
-                    ? new UnreadableException("the snapshot is damaged: " + e.getMessage())
-                    : e;
-        }
+        });
     }
 
     /** One scan is far cheaper than a read for each key, and spares the reads for keys that are new. */

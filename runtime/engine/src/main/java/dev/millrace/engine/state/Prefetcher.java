@@ -11,7 +11,7 @@ public final class Prefetcher {
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
-    /** Call before each use of {@code entries[next]}, in order. */
+    /** Aggregate before each use of {@code entries[next]}, in order. */
     public void ahead(GroupTable table, int[] entries, int next) {
         if (next % STRIDE == 0) {
             long sum = 0;

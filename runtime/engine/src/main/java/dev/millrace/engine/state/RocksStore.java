@@ -1,5 +1,6 @@
 package dev.millrace.engine.state;
 
+import dev.millrace.engine.binary.UnreadableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -30,6 +31,11 @@ final class RocksStore implements AutoCloseable {
     private final Supplier<Options> newOptions;
     private @Nullable Open open;
 
+    /** Kept from one {@link #seek} to the next, until a write, since making one costs more than moving it. */
+    private @Nullable Seeker seeker;
+
+    private record Seeker(RocksIterator keys, ReadOptions options) {}
+
     private record Open(RocksDB db, Options options) {}
 
     private interface Call<T> {
@@ -55,6 +61,7 @@ final class RocksStore implements AutoCloseable {
         if (open == null) {
             open = openFiles(true);
         }
+        closeSeeker();
         Options options = open.options();
         call("write to", db -> {
             Path path = folder.resolve("incoming.tmp");
@@ -87,15 +94,39 @@ final class RocksStore implements AutoCloseable {
     void scan(byte[] from, BiPredicate<byte[], byte[]> visitor) {
         call("read", db -> {
             try (ReadOptions once = new ReadOptions();
-                    RocksIterator keys = db.newIterator(once.setFillCache(false))) {
-                keys.seek(from);
-                while (keys.isValid() && visitor.test(keys.key(), keys.value())) {
-                    keys.next();
-                }
-                keys.status();
-                return true;
+                    RocksIterator keys = db.newIterator(once.setFillCache(false).setTotalOrderSeek(true))) {
+                return visit(keys, from, visitor);
             }
         });
+    }
+
+    /** Like {@link #scan}, for a short way: it ends with the keys that have the same prefix as the first. */
+    void seek(byte[] from, BiPredicate<byte[], byte[]> visitor) {
+        call("read", db -> {
+            if (seeker == null) {
+                ReadOptions options = new ReadOptions().setPrefixSameAsStart(true);
+                seeker = new Seeker(db.newIterator(options), options);
+            }
+            return visit(seeker.keys(), from, visitor);
+        });
+    }
+
+    private static boolean visit(RocksIterator keys, byte[] from, BiPredicate<byte[], byte[]> visitor)
+            throws RocksDBException {
+        keys.seek(from);
+        while (keys.isValid() && visitor.test(keys.key(), keys.value())) {
+            keys.next();
+        }
+        keys.status();
+        return true;
+    }
+
+    private void closeSeeker() {
+        if (seeker != null) {
+            seeker.keys().close();
+            seeker.options().close();
+            seeker = null;
+        }
     }
 
     /** Too high where keys have been written again, or deleted, since they were last compacted. */
@@ -155,16 +186,26 @@ final class RocksStore implements AutoCloseable {
                 message, cause instanceof IOException io ? io : new IOException(message, cause));
     }
 
-    /** Whether a {@link #failure} came of what the files hold, and not of the disk or of a limit. */
-    static boolean isCorruption(UncheckedIOException failure) {
-        return failure.getCause() != null
-                && failure.getCause().getCause() instanceof RocksDBException cause
-                && cause.getStatus() != null
-                && cause.getStatus().getCode() == Status.Code.Corruption;
+    /**
+     * Runs work that reads a snapshot's files.
+     *
+     * @throws UnreadableException if it fails on what they hold, and not on the disk or on a limit
+     */
+    static void restoring(Runnable work) {
+        try {
+            work.run();
+        } catch (UncheckedIOException e) {
+            boolean corrupt = e.getCause() != null
+                    && e.getCause().getCause() instanceof RocksDBException cause
+                    && cause.getStatus() != null
+                    && cause.getStatus().getCode() == Status.Code.Corruption;
+            throw corrupt ? new UnreadableException("the snapshot is damaged: " + e.getMessage()) : e;
+        }
     }
 
     @Override
     public void close() {
+        closeSeeker();
         if (open != null) {
             open.db().close();
             open.options().close();

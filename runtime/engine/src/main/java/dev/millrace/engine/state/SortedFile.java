@@ -37,6 +37,14 @@ final class SortedFile implements AutoCloseable {
         }
     }
 
+    void delete(ByteSink key) {
+        try {
+            writer.delete(key.toArray());
+        } catch (RocksDBException e) {
+            throw RocksStore.failure("write", path, e);
+        }
+    }
+
     void finish() throws RocksDBException {
         writer.finish();
     }

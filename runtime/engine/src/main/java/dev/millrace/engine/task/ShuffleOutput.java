@@ -1,40 +1,45 @@
 package dev.millrace.engine.task;
 
 import dev.millrace.engine.data.RowConsumer;
-import dev.millrace.engine.operator.AggregateSender;
 import dev.millrace.engine.operator.ShuffleSender;
 import dev.millrace.engine.plan.JobPlan;
-import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.shuffle.FrameWriter;
+import dev.millrace.engine.time.Ticks;
 import dev.millrace.engine.time.Watermarks;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.LongSupplier;
 
 /** One task's end of one shuffle. No mark overtakes a row that it bears on. */
 final class ShuffleOutput {
     private final FrameWriter frames;
-    private final ShuffleSender sender;
+    private final List<ShuffleSender> senders = new ArrayList<>();
     private final boolean needsTime;
+    private final boolean needsTicks;
+
     private long sentWatermark = Watermarks.NONE;
 
-    ShuffleOutput(JobPlan plan, String stage, FrameWriter frames, LongSupplier budget) {
+    /**
+     * @param watermark the task's, at the moment
+     * @param budget the heap that a combiner may use
+     */
+    ShuffleOutput(JobPlan plan, String stage, FrameWriter frames, LongSupplier watermark, LongSupplier budget) {
         StatefulStage reader = (StatefulStage) plan.stage(stage);
         this.frames = frames;
-        this.sender = new AggregateSender(reader.operator(), frames, budget);
-        this.needsTime = needsTime(plan, reader);
+        for (int input = 0; input < reader.operator().inputs().size(); input++) {
+            senders.add(Operators.sender(reader.operator(), input, frames, watermark, budget));
+        }
+        // Processing time ends with the last watermark too.
+        needsTime = plan.from(reader).stream()
+                .map(StatefulStage::operator)
+                .anyMatch(operator -> operator.usesEventTime() || operator.usesProcessingTime());
+        needsTicks = Ticks.interval(plan, reader) != Ticks.NEVER;
     }
 
-    /** Whether the stage, or one after it, has windows. */
-    static boolean needsTime(JobPlan plan, StatefulStage stage) {
-        return stage.operator().window() != null
-                || stage.outputs().stream()
-                        .anyMatch(output -> output instanceof Output.ToShuffle next
-                                && needsTime(plan, (StatefulStage) plan.stage(next.stage())));
-    }
-
-    RowConsumer rows() {
-        return sender;
+    RowConsumer rows(int input) {
+        return senders.get(input);
     }
 
     /** Takes the watermark as sent, by an earlier owner of the task. */
@@ -42,25 +47,26 @@ final class ShuffleOutput {
         sentWatermark = watermark;
     }
 
-    /** The lowest watermark that cannot wait for a flush. */
-    long nextUrgent() {
-        return sender.nextUrgent(sentWatermark);
-    }
-
     /** Sends the watermark, moved or not, which also tells every partition that this task is not idle. */
     void sendWatermark(long watermark) {
         if (needsTime) {
-            sender.release(watermark);
+            senders.forEach(ShuffleSender::flush);
             frames.broadcast(Frame.Kind.WATERMARK, watermark);
             sentWatermark = watermark;
         }
     }
 
     void flush(long watermark) {
-        sender.release(Watermarks.END);
+        senders.forEach(ShuffleSender::flush);
         frames.flush();
         if (watermark > sentWatermark) {
             sendWatermark(watermark);
+        }
+    }
+
+    void sendTick() {
+        if (needsTicks) {
+            frames.broadcast(Frame.Kind.TICK, 0);
         }
     }
 
@@ -72,7 +78,7 @@ final class ShuffleOutput {
     }
 
     /** Call right after a flush. */
-    void sendBarrier(long id, int senders) {
-        frames.barrier(id, senders);
+    void sendBarrier(long id, int senderCount) {
+        frames.barrier(id, senderCount);
     }
 }

@@ -38,7 +38,7 @@ final class SourceStageTask implements SourceTask {
 
     SourceStageTask(SourceStage stage, TaskContext context, TaskFacts facts) {
         EventTime time = stage.eventTime();
-        clock = context.clock();
+        clock = context.surroundings().clock();
         decoder = context.codecs().decoder(stage);
         row = new Row(stage.columns().size());
         outputs = new StageOutputs(stage, context, clock::millis, context.cacheBytes());
@@ -86,6 +86,11 @@ final class SourceStageTask implements SourceTask {
             outputs.announce();
             remindAt = NEVER;
         }
+    }
+
+    @Override
+    public void tick() {
+        outputs.tick();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.millrace.engine.task;
 
 import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.time.Ticks;
 import org.jspecify.annotations.Nullable;
 
 /** A task of a {@link SourceStage}. Its offset and its facts are all that it needs to go on elsewhere. */
@@ -11,6 +12,9 @@ public interface SourceTask extends Task {
      * @param value null for a tombstone, which is skipped and counted
      */
     void process(byte @Nullable [] value);
+
+    /** Tells the time to the shuffles that need it. One of the stage's tasks does, as often as {@link Ticks} says. */
+    void tick();
 
     /** Tells the shuffles that this partition no longer holds their watermark back. The caller decides when. */
     void markIdle();

@@ -8,6 +8,7 @@ import dev.millrace.engine.shuffle.FrameWriter;
 import dev.millrace.engine.time.Watermarks;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -16,9 +17,10 @@ import java.util.function.Supplier;
 /** All that follows a task's decoder or operator: its pipeline, its sinks, and its shuffles with the time that they hear. */
 final class StageOutputs {
     private final List<ShuffleOutput> shuffles = new ArrayList<>();
+    private final Map<String, SinkOutput> sinks = new LinkedHashMap<>();
     private final RowConsumer pipeline;
     private long watermark = Watermarks.NONE;
-    private long nextUrgent;
+
     private boolean idle;
     private boolean muted;
 
@@ -30,24 +32,24 @@ final class StageOutputs {
         Supplier<Frame.Sender> self = () -> new Frame.Sender(
                 stage.name(), context.partition(), context.partitions().getAsInt(), context.epoch());
         // Several outputs may lead to one shuffle or sink. They share its writer, and so its order.
-        Map<String, RowConsumer> shuffleRows = new HashMap<>();
-        Map<String, TaskOutput.SinkWriter> sinks = new HashMap<>();
+        Map<String, ShuffleOutput> byReader = new HashMap<>();
         List<RowConsumer> consumers = new ArrayList<>();
         for (Output output : stage.outputs()) {
             if (output instanceof Output.ToSink sink) {
-                Codecs.Encoder encoder = context.codecs().encoder(sink);
-                TaskOutput.SinkWriter writer = sinks.computeIfAbsent(sink.sink(), context.output()::sink);
-                consumers.add(row -> writer.write(encoder.key(row), encoder.value(row)));
+                consumers.add(sinks.computeIfAbsent(
+                        sink.sink(),
+                        name -> new SinkOutput(
+                                context.codecs().encoder(sink), context.output().sink(name))));
             } else if (output instanceof Output.ToShuffle shuffle) {
-                consumers.add(shuffleRows.computeIfAbsent(
-                        shuffle.stage(), reader -> addShuffle(reader, context, self, clock, budget)));
+                consumers.add(byReader.computeIfAbsent(
+                                shuffle.stage(), reader -> addShuffle(reader, context, self, clock, budget))
+                        .rows(shuffle.input()));
             }
         }
-        pipeline = stage.pipeline().instantiate(consumers);
-        findNextUrgent();
+        pipeline = stage.pipeline().instantiate(consumers, context.surroundings());
     }
 
-    private RowConsumer addShuffle(
+    private ShuffleOutput addShuffle(
             String reader, TaskContext context, Supplier<Frame.Sender> self, LongSupplier clock, LongSupplier budget) {
         TaskOutput.ShuffleWriter writer = context.output().shuffle(reader);
         FrameWriter frames = new FrameWriter(self, clock, context.shufflePartitions(), (partition, frame) -> {
@@ -55,10 +57,10 @@ final class StageOutputs {
                 writer.write(partition, frame);
             }
         });
-        ShuffleOutput shuffle =
-                new ShuffleOutput(context.plan(), reader, frames, () -> budget.getAsLong() / shuffles.size());
+        ShuffleOutput shuffle = new ShuffleOutput(
+                context.plan(), reader, frames, this::watermark, () -> budget.getAsLong() / shuffles.size());
         shuffles.add(shuffle);
-        return shuffle.rows();
+        return shuffle;
     }
 
     RowConsumer pipeline() {
@@ -78,7 +80,6 @@ final class StageOutputs {
         watermark = sentWatermark;
         idle = sentIdle;
         shuffles.forEach(shuffle -> shuffle.resumeAt(sentWatermark));
-        findNextUrgent();
     }
 
     /** Stops frames. The caller passes no rows meanwhile. */
@@ -86,30 +87,13 @@ final class StageOutputs {
         this.muted = muted;
     }
 
-    /** Moves the watermark. Shuffles hear of it at once if it closes a window of theirs, and otherwise at the next flush. */
+    /** Moves the watermark. Shuffles hear of it at the next flush, or ahead of a row that it makes late. */
     void advance(long to) {
-        if (to > watermark) {
-            watermark = to;
-            if (to >= nextUrgent) {
-                sendUrgent();
-            }
-        }
+        watermark = Math.max(watermark, to);
     }
 
-    private void sendUrgent() {
-        for (ShuffleOutput shuffle : shuffles) {
-            if (watermark >= shuffle.nextUrgent()) {
-                shuffle.sendWatermark(watermark);
-            }
-        }
-        findNextUrgent();
-    }
-
-    private void findNextUrgent() {
-        nextUrgent = Watermarks.END;
-        for (ShuffleOutput shuffle : shuffles) {
-            nextUrgent = Math.min(nextUrgent, shuffle.nextUrgent());
-        }
+    void tick() {
+        shuffles.forEach(ShuffleOutput::sendTick);
     }
 
     /** Tells every shuffle partition that this task is active, and what its clock says. */
@@ -119,6 +103,7 @@ final class StageOutputs {
     }
 
     void flush() {
+        sinks.values().forEach(SinkOutput::flush);
         shuffles.forEach(shuffle -> shuffle.flush(watermark));
     }
 

@@ -2,15 +2,15 @@ package dev.millrace.engine.task;
 
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
-import dev.millrace.engine.operator.GroupAggregate;
 import dev.millrace.engine.operator.Operator;
-import dev.millrace.engine.operator.WindowAggregate;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.time.InputProgress;
+import dev.millrace.engine.time.Watermarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.IntSupplier;
@@ -24,6 +24,9 @@ final class StatefulStageTask implements StatefulTask {
     private final Operator operator;
     private final IntSupplier partitions;
     private final boolean needsTime;
+    private final boolean passesTicks;
+    private final long watermarkDelay;
+    private final String shape;
     private long steps;
     private boolean pending;
 
@@ -33,11 +36,13 @@ final class StatefulStageTask implements StatefulTask {
         LongSupplier cacheBytes = combines ? () -> heap.getAsLong() / 4 * 3 : heap;
         inputs = new InputProgress(stage.upstream());
         outputs = new StageOutputs(stage, context, inputs::clock, () -> heap.getAsLong() / 4);
-        operator = stage.operator().window() == null
-                ? new GroupAggregate(stage.operator(), stores, folder, cacheBytes, outputs.pipeline())
-                : new WindowAggregate(stage.operator(), stores, folder, cacheBytes, outputs.pipeline());
+        operator = Operators.open(stage, context.surroundings(), stores, folder, cacheBytes, outputs.pipeline());
         partitions = context.partitions();
-        needsTime = ShuffleOutput.needsTime(context.plan(), stage);
+        needsTime = context.plan().from(stage).stream()
+                .anyMatch(later -> later.operator().usesEventTime());
+        passesTicks = context.partition() == 0;
+        watermarkDelay = stage.operator().watermarkDelay();
+        shape = stage.shape();
     }
 
     @Override
@@ -46,13 +51,15 @@ final class StatefulStageTask implements StatefulTask {
             throw new IllegalStateException("a frame came before the last one's steps were done");
         }
         Frame frame = Frame.parse(bytes);
-        long watermarkBefore = inputs.watermark();
         inputs.observe(frame);
-        if (frame.kind() == Frame.Kind.ROWS || frame.kind() == Frame.Kind.PARTIALS) {
-            operator.process(frame, watermarkBefore);
-        }
+        operator.advance(inputs.watermark(), inputs.clock());
         if (outputs.isIdle() && !inputs.allIdle()) {
             outputs.announce();
+        }
+        if (frame.kind() == Frame.Kind.ROWS || frame.kind() == Frame.Kind.PARTIALS) {
+            operator.process(frame);
+        } else if (frame.kind() == Frame.Kind.TICK && passesTicks) {
+            outputs.tick();
         }
         settle();
     }
@@ -74,11 +81,11 @@ final class StatefulStageTask implements StatefulTask {
 
     /** Marks go on only behind all the results that they caused. */
     private void settle() {
-        pending = operator.hasWork(inputs.watermark());
+        pending = operator.hasWork();
         if (pending) {
             return;
         }
-        outputs.advance(inputs.watermark());
+        outputs.advance(Watermarks.delayed(inputs.watermark(), watermarkDelay));
         if (inputs.allIdle() && !outputs.isIdle()) {
             outputs.markIdle(inputs.idleAfter());
         }
@@ -119,6 +126,7 @@ final class StatefulStageTask implements StatefulTask {
     @Override
     public void snapshot(Path folder) throws IOException {
         ByteSink facts = FactsFile.newContent();
+        Binary.writeString(facts, shape);
         Binary.writeLong(facts, steps);
         Binary.writeLong(facts, outputs.watermark());
         Binary.writeBoolean(facts, outputs.isIdle());
@@ -128,11 +136,17 @@ final class StatefulStageTask implements StatefulTask {
     }
 
     void restore(BinaryReader facts) {
+        String stored = facts.readString();
+        if (!stored.equals(shape)) {
+            throw new UnreadableException("the stored state is that of " + stored + ", but the query needs " + shape
+                    + "; restore the query, or run the new one under another name");
+        }
         steps = facts.readLong();
         outputs.resumeAt(facts.readLong(), facts.readBoolean());
         inputs.read(facts);
         operator.restore(facts);
-        pending = operator.hasWork(inputs.watermark());
+        operator.advance(inputs.watermark(), inputs.clock());
+        pending = operator.hasWork();
     }
 
     @Override

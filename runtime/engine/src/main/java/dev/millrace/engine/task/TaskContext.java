@@ -1,7 +1,7 @@
 package dev.millrace.engine.task;
 
 import dev.millrace.engine.plan.JobPlan;
-import java.time.InstantSource;
+import dev.millrace.engine.plan.Surroundings;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 
@@ -20,5 +20,5 @@ public record TaskContext(
         long epoch,
         Codecs codecs,
         TaskOutput output,
-        InstantSource clock,
+        Surroundings surroundings,
         LongSupplier cacheBytes) {}

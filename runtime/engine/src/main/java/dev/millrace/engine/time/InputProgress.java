@@ -56,6 +56,7 @@ public final class InputProgress {
                 input.setIdle(true);
                 input.idleAfter = frame.value();
             }
+            case TICK -> {}
             case BARRIER -> {
                 stage.expectBarrier(frame.value(), sender.partitions());
                 input.barrier = Math.max(input.barrier, frame.value());

@@ -1,8 +1,6 @@
 package dev.millrace.engine.time;
 
 import dev.millrace.engine.data.BadRowException;
-import dev.millrace.engine.plan.Tumble;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -10,7 +8,6 @@ import java.time.ZoneOffset;
 
 /** Maps instants to fixed windows. Threads may share an instance. */
 public final class TumblingWindows {
-    private static final long DAY = Duration.ofDays(1).toMillis();
 
     /** Leaves room for a window's size and a zone's offset, so that no arithmetic here overflows. */
     private static final long MAX_MILLIS = Long.MAX_VALUE / 4;
@@ -24,10 +21,11 @@ public final class TumblingWindows {
 
     private record Window(long start, long end) {}
 
-    public TumblingWindows(Tumble tumble) {
-        size = tumble.sizeMillis();
-        offset = Math.floorMod(tumble.offsetMillis(), size);
-        zone = size % DAY == 0 ? tumble.zone() : ZoneOffset.UTC;
+    /** @param zone the windows are aligned to its clocks, and so are longer or shorter when those change */
+    public TumblingWindows(long sizeMillis, long offsetMillis, ZoneId zone) {
+        size = sizeMillis;
+        offset = Math.floorMod(offsetMillis, size);
+        this.zone = zone.normalized();
     }
 
     /** The first millisecond of the window that holds the instant. */
@@ -40,9 +38,13 @@ public final class TumblingWindows {
         return windowOf(start).end();
     }
 
-    /** The same text for any two instances with the same settings. It is stored, so it must not change. */
-    public String describe() {
-        return "windows of " + size + " ms from " + offset + " in " + zone.normalized();
+    /** The instant at which the zone's clocks show some milliseconds less than at the given one. */
+    long before(long millis, long distance) {
+        return zone instanceof ZoneOffset ? millis - distance : instantOf(millis + shiftAt(millis) - distance);
+    }
+
+    private long shiftAt(long millis) {
+        return zone.getRules().getOffset(Instant.ofEpochMilli(millis)).getTotalSeconds() * 1000L;
     }
 
     private Window windowOf(long millis) {
@@ -63,8 +65,7 @@ public final class TumblingWindows {
             long start = floor(millis + shift) - shift;
             return new Window(start, start + size);
         }
-        long shift = zone.getRules().getOffset(Instant.ofEpochMilli(millis)).getTotalSeconds() * 1000L;
-        long local = floor(millis + shift);
+        long local = floor(millis + shiftAt(millis));
         // A boundary in an hour that the clocks skip or repeat may lie on the other side of the instant.
         while (instantOf(local) > millis) {
             local -= size;

@@ -14,12 +14,9 @@ public final class Watermarks {
         return watermark >= windowEnd - 1;
     }
 
-    /** The lowest watermark that closes a window which this one leaves open. */
-    public static long nextClosing(long watermark, TumblingWindows windows) {
-        if (watermark == NONE) {
-            return NONE + 1;
-        }
-        return watermark == END ? END : windows.end(watermark + 1) - 1;
+    /** The watermark that lies some milliseconds behind this one. */
+    public static long delayed(long watermark, long millis) {
+        return watermark == END ? END : plus(watermark, -millis);
     }
 
     /** Adds, and stops at the ends of the range. */

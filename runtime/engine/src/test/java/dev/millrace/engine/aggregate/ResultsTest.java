@@ -11,13 +11,14 @@ import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.harness.Plans;
 import dev.millrace.engine.harness.Recorder;
 import dev.millrace.engine.harness.TextCodecs;
+import dev.millrace.engine.plan.Aggregate;
+import dev.millrace.engine.plan.Aggregate.Function;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Call;
-import dev.millrace.engine.plan.Aggregation.Function;
-import dev.millrace.engine.plan.Tumble;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.preview.InMemoryJob;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
@@ -34,7 +35,7 @@ class ResultsTest {
 
     @Test
     void aGlobalAggregateOverNoRowsEmitsNothing() {
-        assertThat(run(new Aggregation(Plans.fields(BIGINT), 0, null, List.of(Plans.COUNT_ALL))))
+        assertThat(run(Plans.aggregation(Plans.fields(BIGINT), 0, null, List.of(Plans.COUNT_ALL))))
                 .isEmpty();
     }
 
@@ -89,7 +90,7 @@ class ResultsTest {
 
     @Test
     void bothZerosAreOneKeyAndNullIsAnother() {
-        Aggregation count = new Aggregation(Plans.fields(DOUBLE), 1, null, List.of(Plans.COUNT_ALL));
+        Aggregation count = Plans.aggregation(Plans.fields(DOUBLE), 1, null, List.of(Plans.COUNT_ALL));
 
         assertThat(run(count, "0.0", "-0.0", "null", "NaN", "NaN", "null"))
                 .containsExactlyInAnyOrder("0.0|2", "null|2", "NaN|2");
@@ -99,8 +100,8 @@ class ResultsTest {
     void theEndOfTheInputClosesADayOfTwentyThreeHours() {
         long start = Instant.parse("2021-03-27T23:00:00Z").toEpochMilli();
         long end = start + Duration.ofHours(23).toMillis();
-        Tumble days = new Tumble(0, Duration.ofDays(1).toMillis(), 0, ZoneId.of("Europe/Berlin"));
-        Aggregation count = new Aggregation(Plans.fields(TIMESTAMP), 0, days, List.of(Plans.COUNT_ALL));
+        Plans.Tumble days = new Plans.Tumble(0, Duration.ofDays(1).toMillis(), 0, ZoneId.of("Europe/Berlin"));
+        Aggregation count = Plans.aggregation(Plans.fields(TIMESTAMP), 0, days, List.of(Plans.COUNT_ALL));
 
         assertThat(run(count, Long.toString(start), Long.toString(end - 2))).containsExactly(start + "|" + end + "|2");
     }
@@ -112,13 +113,14 @@ class ResultsTest {
     }
 
     private static String result(Function function, DataType argument, DataType result, String... values) {
-        Call call = Plans.call(function, 0, result);
-        return String.join("\n", run(new Aggregation(Plans.fields(argument), 0, null, List.of(call)), values));
+        Aggregate call = Plans.call(function, 0, result);
+        return String.join("\n", run(Plans.aggregation(Plans.fields(argument), 0, null, List.of(call)), values));
     }
 
     private static List<String> run(Aggregation aggregation, String... lines) {
         Recorder output = new Recorder();
-        try (InMemoryJob job = new InMemoryJob(Plans.of(aggregation), new TextCodecs(), output::sink)) {
+        try (InMemoryJob job = new InMemoryJob(
+                Plans.of(aggregation), new TextCodecs(), Surroundings.of(InstantSource.system()), output::sink)) {
             Stream.of(lines).forEach(line -> job.feed(Plans.SOURCE, TextCodecs.bytes(line)));
             job.finish();
         }

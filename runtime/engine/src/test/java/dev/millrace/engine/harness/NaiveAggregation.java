@@ -1,10 +1,10 @@
 package dev.millrace.engine.harness;
 
 import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.plan.Aggregate;
+import dev.millrace.engine.plan.Aggregate.Function;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Call;
-import dev.millrace.engine.plan.Aggregation.Function;
-import dev.millrace.engine.plan.Tumble;
+import dev.millrace.engine.plan.Window;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -32,9 +32,9 @@ public final class NaiveAggregation {
         for (String line : lines) {
             List<String> row = TextCodecs.fields(line);
             List<String> key = new ArrayList<>(row.subList(0, aggregation.keyCount()));
-            Tumble window = aggregation.window();
+            Window.Fixed window = (Window.Fixed) aggregation.window();
             if (window != null) {
-                long time = Long.parseLong(row.get(window.timeField()));
+                long time = Long.parseLong(row.get(aggregation.input().time().field()));
                 long start = Math.floorDiv(time, window.sizeMillis()) * window.sizeMillis();
                 long end = start + window.sizeMillis();
                 if (watermark >= end - 1) {
@@ -64,7 +64,7 @@ public final class NaiveAggregation {
         return lines;
     }
 
-    private String result(Call call, List<List<String>> rows) {
+    private String result(Aggregate call, List<List<String>> rows) {
         if (call.argument() == null) {
             return Integer.toString(rows.size());
         }
@@ -84,6 +84,7 @@ public final class NaiveAggregation {
             case MAX -> Collections.max(values, order);
             case SUM -> divideSum(values, 1, call.result());
             case AVG -> divideSum(values, values.size(), call.result());
+            default -> throw new IllegalArgumentException(call.name());
         };
     }
 

@@ -3,18 +3,21 @@ package dev.millrace.engine.harness;
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Aggregate;
+import dev.millrace.engine.plan.Aggregate.Function;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Call;
-import dev.millrace.engine.plan.Aggregation.Function;
 import dev.millrace.engine.plan.EventTime;
 import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.Keyed;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.Pipeline;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
-import dev.millrace.engine.plan.Tumble;
+import dev.millrace.engine.plan.Time;
+import dev.millrace.engine.plan.Window;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,9 +38,12 @@ public final class Plans {
     public static final String SECOND = "out.aggregate-2";
     public static final Duration IDLE_AFTER = Duration.ofSeconds(30);
     public static final Duration MAX_FUTURE_SKEW = Duration.ofHours(1);
-    public static final Call COUNT_ALL = new Call("COUNT(*)", Function.COUNT, null, BIGINT);
+    public static final Aggregate COUNT_ALL = new Aggregate("COUNT(*)", Function.COUNT, null, BIGINT, false, "");
 
-    private static final Pipeline UNCHANGED = outputs -> outputs.get(0);
+    private static final Pipeline UNCHANGED = (outputs, surroundings) -> outputs.get(0);
+
+    /** Windows of event time. */
+    public record Tumble(int timeField, long sizeMillis, long offsetMillis, ZoneId zone) {}
 
     private Plans() {}
 
@@ -47,8 +53,19 @@ public final class Plans {
                 .toList();
     }
 
-    public static Call call(Function function, int field, DataType result) {
-        return new Call(function + "(f" + field + ")", function, field, result);
+    public static Aggregate call(Function function, int field, DataType result) {
+        return new Aggregate(function + "(f" + field + ")", function, field, result, false, "");
+    }
+
+    /** Without a window, its results are upserts. */
+    public static Aggregation aggregation(List<Field> fields, int keyCount, Tumble tumble, List<Aggregate> calls) {
+        if (tumble == null) {
+            return new Aggregation(new Keyed(fields, keyCount, false, Time.NONE), null, calls, true);
+        }
+        Window window =
+                new Window.Fixed(tumble.sizeMillis(), tumble.sizeMillis(), tumble.offsetMillis(), false, tumble.zone());
+        return new Aggregation(
+                new Keyed(fields, keyCount, false, Time.event(tumble.timeField())), window, calls, false);
     }
 
     public static Tumble tumble(int timeField, long sizeMillis) {
@@ -57,12 +74,12 @@ public final class Plans {
 
     /** Counts lines of one word. */
     public static Aggregation wordCount() {
-        return new Aggregation(fields(STRING), 1, null, List.of(COUNT_ALL));
+        return aggregation(fields(STRING), 1, null, List.of(COUNT_ALL));
     }
 
     /** Counts lines of a word and a time. */
     public static Aggregation windowedCount(long sizeMillis) {
-        return new Aggregation(fields(STRING, TIMESTAMP), 1, tumble(1, sizeMillis), List.of(COUNT_ALL));
+        return aggregation(fields(STRING, TIMESTAMP), 1, tumble(1, sizeMillis), List.of(COUNT_ALL));
     }
 
     public static JobPlan of(Aggregation aggregation) {
@@ -76,9 +93,9 @@ public final class Plans {
     /** A {@link #windowedCount} whose results are summed up, by word, in longer windows. */
     public static JobPlan rollUp(long firstSize, long secondSize, long delayMillis) {
         Aggregation first = windowedCount(firstSize);
-        Aggregation second = new Aggregation(
+        Aggregation second = aggregation(
                 fields(STRING, TIMESTAMP, BIGINT), 1, tumble(1, secondSize), List.of(call(Function.SUM, 2, BIGINT)));
-        Pipeline atLastMillisecond = outputs -> result -> {
+        Pipeline atLastMillisecond = (outputs, surroundings) -> result -> {
             Row row = new Row(3);
             row.setSlice(0, result.getSlice(0));
             row.setLong(1, result.getLong(2) - 1);
@@ -88,31 +105,37 @@ public final class Plans {
         return plan(
                 source(first, delayMillis),
                 new StatefulStage(
-                        FIRST, List.of(SOURCE), first, atLastMillisecond, List.of(new Output.ToShuffle(SECOND))),
+                        FIRST,
+                        List.of(SOURCE),
+                        first,
+                        null,
+                        atLastMillisecond,
+                        List.of(new Output.ToShuffle(SECOND, 0))),
                 last(SECOND, FIRST, second));
     }
 
     private static JobPlan plan(Stage... stages) {
-        return new JobPlan(List.of(stages), Map.of(), List.of());
+        return new JobPlan(List.of(stages), Map.of(), Map.of(), List.of());
     }
 
     private static SourceStage source(Aggregation reader, long delayMillis) {
         EventTime time = reader.window() == null
                 ? null
                 : new EventTime(
-                        reader.window().timeField(), Duration.ofMillis(delayMillis), IDLE_AFTER, MAX_FUTURE_SKEW);
-        Set<Integer> all = IntStream.range(0, reader.input().size()).boxed().collect(Collectors.toSet());
-        return new SourceStage(SOURCE, reader.input(), all, time, UNCHANGED, List.of(new Output.ToShuffle(FIRST)));
+                        reader.input().time().field(), Duration.ofMillis(delayMillis), IDLE_AFTER, MAX_FUTURE_SKEW);
+        Set<Integer> all = IntStream.range(0, reader.input().width()).boxed().collect(Collectors.toSet());
+        return new SourceStage(
+                SOURCE, reader.input().fields(), all, time, UNCHANGED, List.of(new Output.ToShuffle(FIRST, 0)));
     }
 
     private static StatefulStage last(String name, String upstream, Aggregation aggregation) {
-        List<Field> columns = new ArrayList<>(aggregation.input().subList(0, aggregation.keyCount()));
+        List<Field> columns = new ArrayList<>(aggregation.input().keys());
         if (aggregation.window() != null) {
             columns.addAll(List.of(new Field("window_start", TIMESTAMP), new Field("window_end", TIMESTAMP)));
         }
         List<Integer> key = IntStream.range(0, columns.size()).boxed().toList();
         aggregation.calls().forEach(call -> columns.add(new Field(call.name(), call.result())));
         Output sink = new Output.ToSink("out", columns, key, aggregation.window() == null);
-        return new StatefulStage(name, List.of(upstream), aggregation, UNCHANGED, List.of(sink));
+        return new StatefulStage(name, List.of(upstream), aggregation, null, UNCHANGED, List.of(sink));
     }
 }

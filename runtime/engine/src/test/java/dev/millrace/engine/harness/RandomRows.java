@@ -7,9 +7,9 @@ import static dev.millrace.engine.harness.Plans.TIMESTAMP;
 
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Field;
+import dev.millrace.engine.plan.Aggregate;
+import dev.millrace.engine.plan.Aggregate.Function;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Call;
-import dev.millrace.engine.plan.Aggregation.Function;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class RandomRows {
      * @param windowMillis 0 for no window
      */
     public static Aggregation everyCall(int keyCount, long windowMillis) {
-        List<Call> calls = new ArrayList<>(List.of(Plans.COUNT_ALL, Plans.call(Function.COUNT, 8, BIGINT)));
+        List<Aggregate> calls = new ArrayList<>(List.of(Plans.COUNT_ALL, Plans.call(Function.COUNT, 8, BIGINT)));
         for (int field = TIME; field <= 7; field++) {
             DataType type = FIELDS.get(field).type();
             calls.add(Plans.call(Function.COUNT, field, BIGINT));
@@ -50,7 +50,7 @@ public final class RandomRows {
                 calls.add(Plans.call(Function.AVG, field, type));
             }
         }
-        return new Aggregation(FIELDS, keyCount, windowMillis == 0 ? null : Plans.tumble(TIME, windowMillis), calls);
+        return Plans.aggregation(FIELDS, keyCount, windowMillis == 0 ? null : Plans.tumble(TIME, windowMillis), calls);
     }
 
     /** Time starts before 1970 and goes on by a millisecond a line, less a random part of the disorder. */

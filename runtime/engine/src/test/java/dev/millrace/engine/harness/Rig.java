@@ -4,6 +4,7 @@ import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.task.SourceTask;
 import dev.millrace.engine.task.StatefulTask;
@@ -131,7 +132,7 @@ public final class Rig implements AutoCloseable {
                 1,
                 new TextCodecs(),
                 output,
-                () -> Instant.ofEpochMilli(now),
+                Surroundings.of(() -> Instant.ofEpochMilli(now)),
                 () -> cacheBytes);
     }
 

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.harness.Plans;
 import dev.millrace.engine.harness.Rig;
+import dev.millrace.engine.plan.Aggregate.Function;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Function;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.shuffle.FrameEntries;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AggregateSenderTest {
-    private static final Aggregation EXTREMES = new Aggregation(
+    private static final Aggregation EXTREMES = Plans.aggregation(
             Plans.fields(STRING, STRING, STRING),
             1,
             null,

@@ -37,7 +37,7 @@ class FrameTest {
     void aFrameKeepsItsBytes() {
         ByteSink entry = new ByteSink(4);
         entry.write(TextCodecs.bytes("kval"));
-        writer.add(Frame.Kind.PARTIALS, entry, 1);
+        writer.add(Frame.Kind.PARTIALS, entry, 1, false);
         writer.flush();
 
         assertThat(frames).containsExactly(pinned());
@@ -91,7 +91,7 @@ class FrameTest {
         for (int size : sizes) {
             ByteSink entry = new ByteSink(size);
             entry.setSize(size);
-            writer.add(Frame.Kind.ROWS, entry, size);
+            writer.add(Frame.Kind.ROWS, entry, size, false);
         }
         writer.flush();
 

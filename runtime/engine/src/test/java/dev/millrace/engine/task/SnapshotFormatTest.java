@@ -14,9 +14,8 @@ import dev.millrace.engine.harness.Plans;
 import dev.millrace.engine.harness.Recorder;
 import dev.millrace.engine.harness.Rig;
 import dev.millrace.engine.harness.TextCodecs;
+import dev.millrace.engine.plan.Aggregate.Function;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Function;
-import dev.millrace.engine.plan.Tumble;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,9 +45,9 @@ class SnapshotFormatTest {
 
     private Path snapshot;
 
-    private static Aggregation aggregation(Tumble window) {
+    private static Aggregation aggregation(Plans.Tumble window) {
         DataType wide = DataType.decimal(20, 1);
-        return new Aggregation(
+        return Plans.aggregation(
                 Plans.fields(STRING, TIMESTAMP, BIGINT, DOUBLE, wide, STRING),
                 1,
                 window,
@@ -78,14 +77,15 @@ class SnapshotFormatTest {
 
     @Test
     void theFactsKeepTheirBytes() throws IOException {
-        String shape = "keys [STRING], values [BIGINT sum max, DOUBLE min, DECIMAL(20,1) sum, STRING max],"
-                + " windows of 100 ms from 0 in Z";
+        String shape = "window of [[STRING, TIMESTAMP, BIGINT, DOUBLE, DECIMAL(20,1), STRING] keys 1 event time 1]"
+                + " [SUM(2) BIGINT, MAX(2) BIGINT, MIN(3) DOUBLE, SUM(4) DECIMAL(20,1), MAX(5) STRING]"
+                + " in windows of 100 ms every 100 from 0 in Z";
         String expected = "01 b16dc011" // version, checksum
+                + "03b001" + HEX.formatHex(TextCodecs.bytes(shape))
                 + "0202 02d4 01" // one step; downstream has heard 106, and no idle mark
                 + "02d4 0500943577 01 01 01 01" // watermark, clock, two barriers, no waker, no wait
                 + "0202 0204696e 01 01 0202" // one stage, its name, its barrier and senders, one task
                 + "02d4 01 01 01 01" // that task's watermark, idleness, idleAfter, barrier, idleUntilBarrier
-                + "02e0" + HEX.formatHex(TextCodecs.bytes(shape))
                 + "0202 0202 0202 00"; // the floor, has files, one late row, no window is closing
 
         assertThat(HEX.formatHex(Files.readAllBytes(snapshot.resolve(FACTS)))).isEqualTo(expected.replace(" ", ""));
@@ -151,7 +151,7 @@ class SnapshotFormatTest {
 
     @Test
     void theStateOfAnotherQueryIsRefused() {
-        assertUnreadable(Plans.windowedCount(100), "but the query needs keys [STRING], values []");
+        assertUnreadable(Plans.windowedCount(100), "but the query needs window of [[STRING, TIMESTAMP] keys 1");
     }
 
     @Test
@@ -159,7 +159,7 @@ class SnapshotFormatTest {
         long day = Duration.ofDays(1).toMillis();
         snapshot = snapshotOf(aggregation(Plans.tumble(1, day)), "days");
 
-        assertUnreadable(aggregation(new Tumble(1, day, 0, ZoneId.of("Europe/Berlin"))), "in Europe/Berlin");
+        assertUnreadable(aggregation(new Plans.Tumble(1, day, 0, ZoneId.of("Europe/Berlin"))), "in Europe/Berlin");
     }
 
     private void assertUnreadable(Aggregation aggregation, String message) {

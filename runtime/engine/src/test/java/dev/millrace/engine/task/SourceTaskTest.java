@@ -50,8 +50,11 @@ class SourceTaskTest {
     }
 
     @Test
-    void aWatermarkThatClosesAWindowGoesAtOnceBehindItsRows() {
-        process("a|50", "a|109");
+    void aWatermarkThatClosesAWindowGoesOnceAheadOfTheRowsThatItMakesLate() {
+        process("a|50", "a|109", "a|100");
+        assertThat(sent()).isEmpty();
+
+        process("a|99", "a|150", "a|98");
 
         assertThat(sent()).containsExactly("PARTIALS 0", "WATERMARK 99");
     }

@@ -12,8 +12,8 @@ import dev.millrace.engine.harness.Plans;
 import dev.millrace.engine.harness.Recorder;
 import dev.millrace.engine.harness.Rig;
 import dev.millrace.engine.harness.TextCodecs;
+import dev.millrace.engine.plan.Aggregate.Function;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Aggregation.Function;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,7 +130,8 @@ class StatefulTaskTest {
 
     @Test
     void anOverflowFailsTheBatchAndTheLastSnapshotGoesOnWithoutIt() {
-        Aggregation sum = new Aggregation(Plans.fields(BIGINT), 0, null, List.of(Plans.call(Function.SUM, 0, BIGINT)));
+        Aggregation sum =
+                Plans.aggregation(Plans.fields(BIGINT), 0, null, List.of(Plans.call(Function.SUM, 0, BIGINT)));
         try (Rig rig = new Rig(Plans.of(sum), folder)) {
             Path snapshot;
             try (StatefulTask task = open(rig, Rig.ROOMY, null)) {
@@ -168,7 +169,6 @@ class StatefulTaskTest {
             assertThat(output.takeFrames())
                     .extracting(sent -> sent.frame().kind() + " " + sent.frame().value())
                     .containsExactly(
-                            "WATERMARK 5",
                             "PARTIALS 0",
                             "WATERMARK 25",
                             "IDLE 30000",

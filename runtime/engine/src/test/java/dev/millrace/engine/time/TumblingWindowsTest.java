@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.engine.data.BadRowException;
-import dev.millrace.engine.harness.Plans;
-import dev.millrace.engine.plan.Tumble;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +19,7 @@ class TumblingWindowsTest {
         "a start is inside,       PT10S, PT0S,  UTC,               2026-01-05T10:00:10Z,     2026-01-05T10:00:10Z, 2026-01-05T10:00:20Z",
         "before 1970,             PT10S, PT0S,  UTC,               1969-12-31T23:59:59.999Z, 1969-12-31T23:59:50Z, 1970-01-01T00:00:00Z",
         "a negative offset,       PT1H,  PT-5M, UTC,               2026-01-05T10:00:00Z,     2026-01-05T09:55:00Z, 2026-01-05T10:55:00Z",
-        "hours ignore the zone,   PT1H,  PT0S,  Asia/Kolkata,      2026-01-05T10:40:00Z,     2026-01-05T10:00:00Z, 2026-01-05T11:00:00Z",
+        "hours of a zone,         PT1H,  PT0S,  Asia/Kolkata,      2026-01-05T10:40:00Z,     2026-01-05T10:30:00Z, 2026-01-05T11:30:00Z",
         "a day at a fixed offset, P1D,   PT0S,  +05:30,            2026-01-05T19:00:00Z,     2026-01-05T18:30:00Z, 2026-01-06T18:30:00Z",
         "a day of 23 hours,       P1D,   PT0S,  Europe/Berlin,     2026-03-29T12:00:00Z,     2026-03-28T23:00:00Z, 2026-03-29T22:00:00Z",
         "a day of 25 hours,       P1D,   PT0S,  Europe/Berlin,     2026-10-25T22:30:00Z,     2026-10-24T22:00:00Z, 2026-10-25T23:00:00Z",
@@ -27,7 +27,7 @@ class TumblingWindowsTest {
     })
     void findsTheWindow(
             String name, Duration size, Duration offset, ZoneId zone, Instant time, Instant start, Instant end) {
-        TumblingWindows windows = new TumblingWindows(new Tumble(0, size.toMillis(), offset.toMillis(), zone));
+        TumblingWindows windows = new TumblingWindows(size.toMillis(), offset.toMillis(), zone);
 
         assertThat(Instant.ofEpochMilli(windows.start(time.toEpochMilli()))).isEqualTo(start);
         assertThat(Instant.ofEpochMilli(windows.end(start.toEpochMilli()))).isEqualTo(end);
@@ -43,14 +43,15 @@ class TumblingWindowsTest {
         "Australia/Lord_Howe, 135"
     })
     void daysLeaveNoGapAndNeverOverlapWhereverTheClocksChange(ZoneId zone, int offsetMinutes) {
-        Tumble days = new Tumble(0, Duration.ofDays(1).toMillis(), offsetMinutes * 60_000L, zone);
-        TumblingWindows walker = new TumblingWindows(days);
+        Supplier<TumblingWindows> days =
+                () -> new TumblingWindows(Duration.ofDays(1).toMillis(), offsetMinutes * 60_000L, zone);
+        TumblingWindows walker = days.get();
         long start = walker.start(Instant.parse("2011-01-01T00:00:00Z").toEpochMilli());
         for (int day = 0; day < 400; day++) {
             long end = walker.end(start);
             assertThat(end).isGreaterThan(start);
             for (long time : new long[] {start, start + 1_800_000, start + 3_600_000, end - 1_800_000, end - 1}) {
-                assertThat(new TumblingWindows(days).start(time)).isEqualTo(start);
+                assertThat(days.get().start(time)).isEqualTo(start);
             }
             start = end;
         }
@@ -58,7 +59,7 @@ class TumblingWindowsTest {
 
     @Test
     void aTimeAtTheEndOfTheRangeIsABadRow() {
-        TumblingWindows windows = new TumblingWindows(Plans.tumble(0, 10));
+        TumblingWindows windows = new TumblingWindows(10, 0, ZoneOffset.UTC);
 
         assertThatThrownBy(() -> windows.start(Long.MAX_VALUE)).isInstanceOf(BadRowException.class);
     }

@@ -1,9 +1,10 @@
 package dev.millrace.sql.calcite;
 
 import dev.millrace.engine.data.DataType;
-import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.Types;
-import dev.millrace.sql.function.Aggregates;
+import dev.millrace.sql.function.AggregateFunction;
+import dev.millrace.sql.query.Measure;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -18,33 +19,46 @@ import org.apache.calcite.util.Optionality;
 
 /** One of the engine's aggregates, at one place in the text. {@code COUNT(*)} is a call without operands. */
 final class AggregateOperator extends SqlAggFunction {
-    private final Aggregation.Function function;
-    private final boolean distinct;
+    private final Signature signature;
     private final SqlParserPos position;
 
-    AggregateOperator(Aggregation.Function function, boolean distinct, SqlParserPos position) {
+    /** An aggregate without its argument. */
+    record Signature(AggregateFunction function, boolean distinct, String separator) {
+
+        Measure of(List<Term> arguments) {
+            return new Measure(function, arguments.isEmpty() ? null : arguments.get(0), distinct, separator);
+        }
+
+        DataType resultType(List<DataType> arguments) {
+            return arguments.isEmpty() ? Types.BIGINT : function.resultType(arguments.get(0));
+        }
+
+        /** Calcite compares names without regard to case, hence the hash. */
+        String name() {
+            return function
+                    + (distinct ? " DISTINCT" : "")
+                    + (separator.isEmpty() ? "" : " " + Term.digest(separator, List.of()));
+        }
+    }
+
+    AggregateOperator(Signature signature, SqlParserPos position) {
         super(
-                function.name() + (distinct ? " DISTINCT" : ""),
+                signature.name(),
                 null,
                 SqlKind.OTHER_FUNCTION,
-                binding -> resultType(function, binding.collectOperandTypes(), binding.getTypeFactory()),
+                binding -> resultType(signature, binding.collectOperandTypes(), binding.getTypeFactory()),
                 null,
                 null,
                 SqlFunctionCategory.SYSTEM,
                 false,
                 false,
                 Optionality.FORBIDDEN);
-        this.function = function;
-        this.distinct = distinct;
+        this.signature = signature;
         this.position = position;
     }
 
-    Aggregation.Function function() {
-        return function;
-    }
-
-    boolean distinct() {
-        return distinct;
+    Signature signature() {
+        return signature;
     }
 
     SqlParserPos position() {
@@ -57,14 +71,13 @@ final class AggregateOperator extends SqlAggFunction {
         List<RelDataType> operands = call.getOperandList().stream()
                 .map(operand -> validator.deriveType(operandScope, operand))
                 .toList();
-        return QueryText.at(position, () -> resultType(function, operands, validator.getTypeFactory()));
+        return QueryText.at(position, () -> resultType(signature, operands, validator.getTypeFactory()));
     }
 
-    private static RelDataType resultType(
-            Aggregation.Function function, List<RelDataType> operands, RelDataTypeFactory types) {
-        DataType result = operands.isEmpty()
-                ? Types.BIGINT
-                : Aggregates.resultType(function, RelTypes.fromCalcite(operands.get(0)));
-        return RelTypes.toCalcite(result, types);
+    private static RelDataType resultType(Signature signature, List<RelDataType> operands, RelDataTypeFactory types) {
+        return RelTypes.toCalcite(
+                signature.resultType(
+                        operands.stream().map(RelTypes::fromCalcite).toList()),
+                types);
     }
 }

@@ -1,11 +1,10 @@
 package dev.millrace.sql.calcite;
 
-import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Suggestions;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.Types;
-import dev.millrace.sql.function.Aggregates;
+import dev.millrace.sql.function.AggregateFunction;
 import dev.millrace.sql.function.Casts;
 import dev.millrace.sql.function.Functions;
 import dev.millrace.sql.function.ScalarFunction;
@@ -17,7 +16,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -28,7 +30,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
@@ -42,7 +43,9 @@ final class ExpressionRewriter {
 
     private static final Set<String> FUNCTION_NAMES = Functions.names();
     private static final Set<String> ASSOCIATIVE = Set.of("AND", "OR", "||");
-    private static final Set<String> GROUP_WINDOWS = Set.of("$TUMBLE", "TUMBLE", "TUMBLE_START", "TUMBLE_END");
+    private static final Set<String> GROUP_WINDOWS = Stream.of("TUMBLE", "HOP", "SESSION")
+            .flatMap(name -> Stream.of("$" + name, name, name + "_START", name + "_END", name + "_ROWTIME"))
+            .collect(Collectors.toSet());
 
     /** A longer chain becomes one call, and so one level. A shorter one stays as it is, so that a part can be a group key. */
     private static final int LONG_CHAIN = 20;
@@ -50,16 +53,23 @@ final class ExpressionRewriter {
     private final QueryText text;
     private final ZoneId zone;
     private final ScalarSyntax scalars;
+    private final AggregateRewriter aggregates;
+    private final Function<String, Optional<ScalarFunction>> userFunctions;
 
     /** The parser repeats x in each arm of {@code CASE x WHEN}, so a short text can have a vast tree. */
     private int visited;
 
-    private int aggregates;
-
-    ExpressionRewriter(QueryText text, ZoneId zone) {
+    /** @param userFunctions finds one of the job's own by its name, in upper case */
+    ExpressionRewriter(QueryText text, ZoneId zone, Function<String, Optional<ScalarFunction>> userFunctions) {
+        this.userFunctions = userFunctions;
+        this.aggregates = new AggregateRewriter(this, text);
         this.text = text;
         this.zone = zone;
         this.scalars = new ScalarSyntax(this, text);
+    }
+
+    AggregateRewriter aggregates() {
+        return aggregates;
     }
 
     /** An expression that stands alone, and so needs a type of its own. */
@@ -90,9 +100,9 @@ final class ExpressionRewriter {
     /** The one place where an array may be made. */
     SqlNode split(SqlCall call, boolean outer, int depth) {
         ScalarFunction split = find(ScalarOperator.SPLIT, call);
-        int earlier = aggregates;
+        int earlier = aggregates.count();
         List<SqlNode> operands = rewriteAll(call.getOperandList(), depth);
-        if (aggregates > earlier) {
+        if (aggregates.count() > earlier) {
             throw text.unsupported("an aggregate in UNNEST", call, "; compute it in a subquery");
         }
         return ScalarOperator.split(split, outer, call.getParserPosition(), zone)
@@ -126,14 +136,29 @@ final class ExpressionRewriter {
                     call.getParserPosition(), "a subquery is not supported in an expression, only in FROM and WITH");
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT).replace("TRANSLATE3", "TRANSLATE");
-        return scalars.call(call, name, depth).orElseGet(() -> byKind(call, name, depth));
+        return ownCall(call, name, depth)
+                .or(() -> aggregates.call(call, depth))
+                .or(() -> scalars.call(call, name, depth))
+                .orElseGet(() -> byKind(call, name, depth));
+    }
+
+    /** A job's own function hides a built-in one, so that no later release's new function can change what a query does. */
+    private Optional<SqlNode> ownCall(SqlCall call, String name, int depth) {
+        return call.getOperator() instanceof SqlUnresolvedFunction
+                ? userFunctions
+                        .apply(name)
+                        .map(function -> call(
+                                function,
+                                Notation.function(call.getOperator().getName()),
+                                call,
+                                rewriteAll(call.getOperandList(), depth)))
+                : Optional.empty();
     }
 
     private SqlNode byKind(SqlCall call, String name, int depth) {
         return switch (call.getKind()) {
             case CASE -> choice((SqlCase) call, depth);
             case CAST, SAFE_CAST -> cast(call, name, depth);
-            case FILTER -> filtered(call, depth);
 
             case LITERAL_CHAIN -> rewrite(SqlLiteralChainOperator.concatenateOperands(call), depth);
             case ITEM -> throw text.unsupported("[ ], as on an ARRAY or a MAP,", call);
@@ -141,10 +166,7 @@ final class ExpressionRewriter {
                 throw text.unsupported("a change of character set", call, "; all strings are UTF-8");
             case DOT -> throw text.unsupported("a field of a ROW", call);
 
-            default ->
-                Aggregates.find(name)
-                        .map(function -> aggregate(function, call, null, depth))
-                        .orElseGet(() -> scalar(call, name, depth));
+            default -> scalar(call, name, depth);
         };
     }
 
@@ -184,13 +206,13 @@ final class ExpressionRewriter {
             return text.unsupported(
                     written + " as a function",
                     call,
-                    "; read FROM TABLE(TUMBLE(TABLE source, DESCRIPTOR(column), INTERVAL '1' MINUTE)), and GROUP BY window_start, window_end");
+                    "; read FROM TABLE(TUMBLE(TABLE source, DESCRIPTOR(column), INTERVAL '1' MINUTE)), or its like, and GROUP BY window_start, window_end");
         }
         if (!(call.getOperator() instanceof SqlFunction)) {
             return text.unsupported(written.replace('_', ' '), call);
         }
         List<String> known = new ArrayList<>(FUNCTION_NAMES);
-        Arrays.stream(Aggregation.Function.values()).forEach(function -> known.add(function.name()));
+        Arrays.stream(AggregateFunction.values()).forEach(function -> known.add(function.name()));
         return QueryText.fault(
                 call.getParserPosition(),
                 "the function " + written + " is not supported"
@@ -213,34 +235,6 @@ final class ExpressionRewriter {
         }
         chain.addFirst(left);
         return chain.size() > LONG_CHAIN ? List.copyOf(chain) : call.getOperandList();
-    }
-
-    private SqlNode filtered(SqlCall filter, int depth) {
-        SqlCall call = filter.operand(0);
-        String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
-        Aggregation.Function function =
-                Aggregates.find(name).orElseThrow(() -> text.unsupported("FILTER after " + name, filter));
-        return aggregate(function, call, condition("FILTER", filter.operand(1), depth), depth);
-    }
-
-    /** @param filter a rewritten condition. Where it does not hold, the argument becomes NULL, which every aggregate skips */
-    private SqlNode aggregate(Aggregation.Function function, SqlCall call, @Nullable SqlNode filter, int depth) {
-        SqlParserPos position = call.getParserPosition();
-        SqlLiteral quantifier = call.getFunctionQuantifier();
-        boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
-        boolean star = call.operandCount() == 1 && call.operand(0) instanceof SqlIdentifier name && name.isStar();
-        if (call.operandCount() != 1 || (star && (distinct || function != Aggregation.Function.COUNT))) {
-            throw QueryText.fault(position, function + " takes one value; write " + function + "(x)");
-        }
-        aggregates++;
-        boolean extreme = function == Aggregation.Function.MIN || function == Aggregation.Function.MAX;
-        AggregateOperator operator = new AggregateOperator(function, distinct && !extreme, position);
-        if (filter == null) {
-            return operator.createCall(position, star ? List.of() : List.of(value(call.operand(0), depth)));
-        }
-        SqlNode argument = value(star ? SqlLiteral.createBoolean(true, position) : call.operand(0), depth);
-        List<SqlNode> arms = List.of(filter, argument, rewrite(SqlLiteral.createNull(position), depth));
-        return operator.createCall(position, call(find("CASE", call), Notation.CASE, call, arms));
     }
 
     private SqlNode choice(SqlCase choice, int depth) {

@@ -2,14 +2,18 @@ package dev.millrace.sql.calcite;
 
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Suggestions;
-import dev.millrace.sql.query.Flow;
-import dev.millrace.sql.query.Table;
+import dev.millrace.sql.function.ScalarFunction;
+import dev.millrace.sql.query.Catalog;
+import dev.millrace.sql.query.Query;
+import dev.millrace.sql.query.Statement;
 import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -32,13 +36,11 @@ import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 
-/** Turns the queries of one job into flows. It belongs to one thread, whose stack must be deep. */
+/** Turns a statement's SQL into a relation. It belongs to one thread, whose stack must be deep. */
 public final class QueryReader {
     private static final Pattern NOT_FOUND =
             Pattern.compile("(Column|Object|Table) '(.*?)' not found(?: in table '(.*?)'| in any table)?(?:;.*)?");
@@ -52,41 +54,43 @@ public final class QueryReader {
                     .withAggregateUnique(true)
                     .withPruneInputOfAggregate(false));
 
-    private final Map<String, Table> tables;
+    private final Statement statement;
+    private final Catalog tables;
+    private final Function<String, Optional<ScalarFunction>> userFunctions;
     private final ZoneId zone;
     private final RelDataTypeFactory types = RelTypes.newFactory();
     private final CalciteCatalogReader catalog;
 
-    /** A query's rows, and the names of their columns. */
-    public record Query(Flow flow, List<String> names) {}
-
-    public QueryReader(Map<String, Table> tables, ZoneId zone) {
+    /** @param userFunctions finds one of the job's own by its name, in upper case */
+    public QueryReader(
+            Statement statement,
+            Catalog tables,
+            Function<String, Optional<ScalarFunction>> userFunctions,
+            ZoneId zone) {
+        this.statement = statement;
         this.tables = tables;
+        this.userFunctions = userFunctions;
         this.zone = zone;
         CalciteSchema schema = CalciteSchema.createRootSchema(false, false);
-        tables.forEach((name, table) -> schema.add(name, new AbstractTable() {
-            @Override
-            public RelDataType getRowType(RelDataTypeFactory factory) {
-                RelDataTypeFactory.Builder row = factory.builder();
-                table.columns().forEach(column -> row.add(column.name(), RelTypes.toCalcite(column.type(), factory)));
-                return row.build();
-            }
-        }));
+        tables.all()
+                .forEach((name, table) -> schema.add(name, new AbstractTable() {
+                    @Override
+                    public RelDataType getRowType(RelDataTypeFactory factory) {
+                        RelDataTypeFactory.Builder row = factory.builder();
+                        table.fields()
+                                .forEach(column -> row.add(column.name(), RelTypes.toCalcite(column.type(), factory)));
+                        return row.build();
+                    }
+                }));
         catalog = new CalciteCatalogReader(schema, List.of(), types, CalciteConnectionConfig.DEFAULT);
     }
 
     /** @throws QueryException if the query is wrong, or uses what is not supported */
     public Query read(String sql) {
         QueryText text = new QueryText(sql);
-        QueryRewriter rewriter = new QueryRewriter(text, zone);
-        SqlValidator validator = SqlValidatorUtil.newValidator(
-                SqlOperatorTables.of(),
-                catalog,
-                types,
-                SqlValidator.Config.DEFAULT
-                        .withConformance(QueryText.DIALECT)
-                        .withTypeCoercionEnabled(false)
-                        .withIdentifierExpansion(true));
+        QueryRewriter rewriter =
+                new QueryRewriter(text, tables, new ExpressionRewriter(text, zone, userFunctions), zone);
+        SqlValidator validator = new Validator(catalog, types);
         SqlNode validated;
         try {
             validated = validator.validate(rewriter.query(text.parse(), 0));
@@ -94,8 +98,14 @@ public final class QueryReader {
             throw new QueryException(reword(e, rewriter.names()), e.getPosLine(), e.getPosColumn());
         }
         List<String> names = validator.getValidatedNodeType(validated).getFieldNames();
-        Flow flow = new FlowTranslator(tables, rewriter.lastGroupBy()).translate(convert(validator, validated));
-        return new Query(flow, List.copyOf(names));
+        Set<String> seen = new HashSet<>();
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw new QueryException("two of the query's columns are named " + name + "; rename one with AS");
+            }
+        }
+        Translator translator = new Translator(statement, tables, zone, validated.getParserPosition());
+        return new Query(translator.translate(convert(validator, validated)), List.copyOf(names));
     }
 
     private RelNode convert(SqlValidator validator, SqlNode validated) {
@@ -118,8 +128,13 @@ public final class QueryReader {
         }
         List<RexNode> operands =
                 call.getOperandList().stream().map(context::convertExpression).toList();
-        RelDataType type = ((ScalarOperator) call.getOperator())
-                .resultType(call, operands.stream().map(RexNode::getType).toList(), context.getTypeFactory());
+        if (!(call.getOperator() instanceof ScalarOperator operator)) {
+            // The validator's own, for a column that both sides of a join's USING have.
+            return context.getRexBuilder()
+                    .makeCall(context.getValidator().getValidatedNodeType(call), call.getOperator(), operands);
+        }
+        RelDataType type = operator.resultType(
+                call, operands.stream().map(RexNode::getType).toList(), context.getTypeFactory());
         return context.getRexBuilder().makeCall(type, call.getOperator(), operands);
     }
 
@@ -138,15 +153,15 @@ public final class QueryReader {
         String name = missing.group(2);
         Set<String> known = new TreeSet<>(named);
         if (!missing.group(1).equals("Column")) {
-            known.addAll(tables.keySet());
+            known.addAll(tables.all().keySet());
             return "there is no table " + name
-                    + Suggestions.didYouMean(name, known, "; the sources are " + String.join(", ", tables.keySet()));
+                    + Suggestions.didYouMean(
+                            name,
+                            known,
+                            "; it can read " + String.join(", ", tables.all().keySet()));
         }
-        known.removeAll(tables.keySet());
-        named.stream()
-                .map(tables::get)
-                .filter(Objects::nonNull)
-                .forEach(table -> table.columns().forEach(column -> known.add(column.name())));
+        known.removeAll(tables.all().keySet());
+        named.stream().map(tables.all()::get).filter(Objects::nonNull).forEach(table -> known.addAll(table.names()));
         return "there is no column " + name + (missing.group(3) == null ? "" : " in " + missing.group(3))
                 + Suggestions.didYouMean(
                         name, known, "; declare it in the source's columns, or select it in the subquery");

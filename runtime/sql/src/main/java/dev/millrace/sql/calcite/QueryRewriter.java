@@ -1,11 +1,12 @@
 package dev.millrace.sql.calcite;
 
-import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.query.Catalog;
 import dev.millrace.sql.query.Windows;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -18,39 +19,37 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
-import org.apache.calcite.sql.SqlUnnestOperator;
+import org.apache.calcite.sql.SqlSnapshot;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Readies a parsed query for validation: refuses the clauses that the engine cannot run, and rewrites the expressions. */
 final class QueryRewriter {
-    private static final String JOIN_ADVICE =
-            "; the only joins are CROSS JOIN UNNEST(SPLIT(s, delimiter)), and LEFT JOIN UNNEST(...) ON TRUE";
-
     private final QueryText text;
+    private final Catalog catalog;
     private final ExpressionRewriter expressions;
-    private final TumbleRewriter tumbles;
+    private final OverRewriter overs;
+    private final WindowRewriter windows;
+    private final UnnestRewriter unnests;
     private final Set<String> names = new HashSet<>();
-    private SqlParserPos lastGroupBy = SqlParserPos.ZERO;
 
-    QueryRewriter(QueryText text, ZoneId zone) {
+    QueryRewriter(QueryText text, Catalog catalog, ExpressionRewriter expressions, ZoneId zone) {
         this.text = text;
-        this.expressions = new ExpressionRewriter(text, zone);
-        this.tumbles = new TumbleRewriter(text, zone);
+        this.catalog = catalog;
+        this.expressions = expressions;
+        this.overs = expressions.aggregates().overs();
+        this.windows = new WindowRewriter(text, zone);
+        this.unnests = new UnnestRewriter(text, expressions);
     }
 
     /** The tables that the query reads and the names that it gives, of which a misspelt name may be one. */
     Set<String> names() {
         return names;
-    }
-
-    /** The outermost GROUP BY, which places a fault in a grouping that calls no aggregate. */
-    SqlParserPos lastGroupBy() {
-        return lastGroupBy;
     }
 
     SqlNode query(SqlNode node, int depth) {
@@ -62,7 +61,15 @@ final class QueryRewriter {
             return with(with, depth);
         }
         if (node instanceof SqlOrderBy order) {
-            throw sorting(order);
+            return limited(order, depth);
+        }
+        if (node instanceof SqlCall union && union.getKind() == SqlKind.UNION) {
+            return union.getOperator()
+                    .createCall(
+                            union.getParserPosition(),
+                            union.getOperandList().stream()
+                                    .map(arm -> query(arm, depth + 1))
+                                    .toList());
         }
         if (node instanceof SqlCall call) {
             throw text.unsupported(call.getOperator().getName(), call);
@@ -70,13 +77,31 @@ final class QueryRewriter {
         throw QueryText.fault(node.getParserPosition(), "expected a SELECT");
     }
 
-    private QueryException sorting(SqlOrderBy order) {
-        if (!order.orderList.isEmpty()) {
-            return QueryText.fault(text.opening(order.orderList, "ORDER"), "ORDER BY is not supported");
+    /** A stream has no end, so only its first rows in some order can be asked for. */
+    private SqlNode limited(SqlOrderBy order, int depth) {
+        if (order.orderList.isEmpty()) {
+            throw QueryText.fault(
+                    text.opening(order.fetch == null ? order : order.fetch, "LIMIT", "FETCH", "OFFSET"),
+                    "LIMIT, FETCH or OFFSET is not supported without an ORDER BY");
         }
-        return order.fetch == null
-                ? QueryText.fault(text.opening(order, "OFFSET"), "OFFSET is not supported")
-                : QueryText.fault(text.opening(order.fetch, "LIMIT", "FETCH"), "LIMIT or FETCH is not supported");
+        if (order.fetch == null) {
+            throw QueryText.fault(
+                    text.opening(order.orderList, "ORDER"),
+                    "ORDER BY is not supported without a LIMIT, as a topic has no order beyond its partitions");
+        }
+        Stream.of(order.fetch, order.offset).filter(Objects::nonNull).forEach(OverRewriter::count);
+        // A number stands for the column in that place.
+        UnaryOperator<SqlNode> rewrite =
+                value -> value instanceof SqlNumericLiteral ? value : expressions.value(value, depth);
+        List<SqlNode> items = order.orderList.stream()
+                .map(item -> SortItem.of(item).rewritten(rewrite))
+                .toList();
+        return new SqlOrderBy(
+                order.getParserPosition(),
+                query(order.query, depth + 1),
+                new SqlNodeList(items, order.orderList.getParserPosition()),
+                order.offset,
+                order.fetch);
     }
 
     /** Each item may read the one before, so each counts as a level. */
@@ -97,33 +122,34 @@ final class QueryRewriter {
         if (from == null) {
             throw text.unsupported("SELECT without FROM", select);
         }
-        refuseIf(select.isDistinct(), "DISTINCT", select);
         refuseIf(select.isKeywordPresent(SqlSelectKeyword.STREAM), "STREAM", select);
-        refuseIf(select.getQualify() != null, "QUALIFY", select);
         refuseIf(select.hasOrderBy(), "ORDER BY", select);
         select.setHints(new SqlNodeList(SqlParserPos.ZERO));
         select.setFrom(from(from, depth));
         SqlNodeList items = select.getSelectList();
+        SqlNodeList declared = select.getWindowList();
         select.setSelectList(new SqlNodeList(
-                items.stream().map(item -> selectItem(item, depth)).toList(), items.getParserPosition()));
-        refuseIf(!select.getWindowList().isEmpty(), "WINDOW", select);
+                overs.within(
+                        declared,
+                        () -> items.stream()
+                                .map(item -> aliased(item, value -> expressions.value(value, depth)))
+                                .toList()),
+                items.getParserPosition()));
+        SqlNode qualify = select.getQualify();
+        select.setQualify(qualify == null ? null : overs.within(declared, () -> expressions.value(qualify, depth)));
+        declared.clear();
         select.setWhere(expressions.condition("WHERE", select.getWhere(), depth));
         SqlNodeList group = select.getGroup();
         if (group != null) {
-            lastGroupBy = group.getParserPosition();
             select.setGroupBy(new SqlNodeList(
                     group.stream()
                             .flatMap(QueryRewriter::groupKeys)
                             .map(key -> expressions.value(key, depth))
                             .toList(),
-                    lastGroupBy));
+                    group.getParserPosition()));
         }
         select.setHaving(expressions.condition("HAVING", select.getHaving(), depth));
         return select;
-    }
-
-    private SqlNode selectItem(SqlNode item, int depth) {
-        return aliased(item, value -> expressions.value(value, depth));
     }
 
     /** {@code GROUP BY (a, b)} has two keys, and {@code GROUP BY ()} none. */
@@ -144,55 +170,52 @@ final class QueryRewriter {
             case AS -> aliased(node, item -> from(item, depth));
             case JOIN -> join((SqlJoin) node, depth);
             case COLLECTION_TABLE -> {
-                Windows.COLUMNS.forEach(column -> names.add(column.name()));
-                yield tumbles.rewrite(((SqlCall) node).operand(0), input -> from(input, depth + 1));
+                names.addAll(Windows.COLUMNS);
+                yield windows.rewrite(((SqlCall) node).operand(0), input -> from(input, depth + 1));
             }
-            case UNNEST -> throw text.unsupported("UNNEST without a table before it", node, JOIN_ADVICE);
-            case SNAPSHOT -> throw text.unsupported("FOR SYSTEM_TIME AS OF", node);
+            case UNNEST ->
+                throw text.unsupported(
+                        "UNNEST without a table before it", node, "; write FROM source CROSS JOIN UNNEST(...)");
+            case SNAPSHOT -> snapshot((SqlSnapshot) node, depth);
             case TABLE_REF -> from(((SqlCall) node).operand(0), depth);
             default -> query(node, depth);
         };
     }
 
-    private SqlNode join(SqlJoin join, int depth) {
-        JoinType type = join.getJoinType();
-        SqlNode right = join.getRight();
-        SqlNode table = right.getKind() == SqlKind.AS ? ((SqlCall) right).operand(0) : right;
-        SqlNode unnest = table.getKind() == SqlKind.LATERAL ? ((SqlCall) table).operand(0) : table;
-        boolean unconditional = type == JoinType.CROSS
-                || type == JoinType.COMMA
-                || ((type == JoinType.INNER || type == JoinType.LEFT)
-                        && join.getCondition() instanceof SqlLiteral on
-                        && Boolean.TRUE.equals(on.getValue()));
-        if (!unconditional || unnest.getKind() != SqlKind.UNNEST) {
-            String name = switch (type) {
-                case INNER -> "JOIN";
-                case COMMA -> "a JOIN, written as a comma,";
-                default -> type + " JOIN";
-            };
+    /** A lookup always sees the table as it is at that moment, so the time that the query names says nothing more. */
+    private SqlNode snapshot(SqlSnapshot snapshot, int depth) {
+        SqlNode table = from(snapshot.getTableRef(), depth);
+        if (table instanceof SqlIdentifier name
+                && catalog.all().containsKey(name.toString())
+                && !catalog.isLookupTable(name.toString())) {
             throw QueryText.fault(
-                    text.opening(join.getJoinTypeNode(), name.split(" ", -1)[0]),
-                    name + " is not supported" + JOIN_ADVICE);
+                    text.opening(snapshot.getPeriod(), "FOR"),
+                    "FOR SYSTEM_TIME AS OF is not supported on a stream, only on one of the job's tables");
         }
-        SqlParserPos position = join.getParserPosition();
-        return new SqlJoin(
-                position,
-                from(join.getLeft(), depth + 1),
-                SqlLiteral.createBoolean(false, position),
-                JoinType.CROSS.symbol(position),
-                aliased(right, item -> unnest((SqlCall) unnest, type == JoinType.LEFT, depth)),
-                JoinConditionType.NONE.symbol(position),
-                null);
+        return table;
     }
 
-    private SqlNode unnest(SqlCall call, boolean outer, int depth) {
-        refuseIf(((SqlUnnestOperator) call.getOperator()).withOrdinality, "WITH ORDINALITY", call);
-        if (call.operandCount() != 1
-                || !(call.operand(0) instanceof SqlCall array)
-                || !array.getOperator().getName().equalsIgnoreCase(ScalarOperator.SPLIT)) {
-            throw text.unsupported("UNNEST of anything but one SPLIT(s, delimiter)", call);
+    private SqlNode join(SqlJoin join, int depth) {
+        SqlParserPos position = join.getParserPosition();
+        SqlNode left = from(join.getLeft(), depth + 1);
+        SqlCall unnest = UnnestRewriter.in(join).orElse(null);
+        if (unnest != null) {
+            SqlNode right = aliased(join.getRight(), item -> unnests.rewrite(join, unnest, depth));
+            return new SqlJoin(
+                    position,
+                    left,
+                    SqlLiteral.createBoolean(false, position),
+                    JoinType.CROSS.symbol(position),
+                    right,
+                    JoinConditionType.NONE.symbol(position),
+                    null);
         }
-        return call.getOperator().createCall(call.getParserPosition(), expressions.split(array, outer, depth));
+        join.setLeft(left);
+        join.setRight(from(join.getRight(), depth + 1));
+        if (join.getConditionType() == JoinConditionType.ON) {
+            join.setOperand(5, expressions.condition("ON", join.getCondition(), depth));
+        }
+        return join;
     }
 
     /** Rewrites a node, and keeps the names that AS may give it. */

@@ -68,12 +68,7 @@ final class ScalarOperator extends SqlFunction {
     }
 
     Term apply(List<Term> operands) {
-        return QueryText.at(
-                position,
-                () -> function.apply(
-                        operands,
-                        notation.write(operands.stream().map(Term::text).toList()),
-                        zone));
+        return QueryText.at(position, () -> function.apply(operands, notation::write, zone));
     }
 
     @Override

@@ -28,9 +28,9 @@ final class ClassText {
         return name;
     }
 
-    /** The field that holds the current element of an UNNEST, or null for NULL. */
-    String elementField(int depth) {
-        return elementFields.computeIfAbsent(depth, unused -> field("Slice"));
+    /** The field that holds the current element of an expansion. */
+    String elementField(int expansion) {
+        return elementFields.computeIfAbsent(expansion, unused -> field("Row"));
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.data.Slice;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.runtime.Decimals;
 import dev.millrace.sql.runtime.GeneratedPipeline;
@@ -13,12 +14,13 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Collects the values that generated code reads from its arrays, and returns the Java that reads each. */
 final class Constants {
     private final Map<Long, Integer> longs = new LinkedHashMap<>();
-    private final List<Supplier<Object>> objects = new ArrayList<>();
+    private final List<Function<Surroundings, Object>> objects = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
 
     String literal(Object value, DataType type) {
@@ -60,13 +62,20 @@ final class Constants {
         return labels.size() - 1;
     }
 
-    GeneratedPipeline.Parts parts(Row[] rows, RowConsumer[] outputs) {
+    /** An instance for each task. */
+    String perTask(Class<?> type, Function<Surroundings, Object> maker) {
+        objects.add(maker);
+        return "((" + type.getName() + ") objects[" + (objects.size() - 1) + "])";
+    }
+
+    GeneratedPipeline.Parts parts(Row[] rows, RowConsumer[] outputs, Surroundings surroundings) {
         return new GeneratedPipeline.Parts(
                 longs.keySet().stream().mapToLong(Long::longValue).toArray(),
-                objects.stream().map(Supplier::get).toArray(),
+                objects.stream().map(maker -> maker.apply(surroundings)).toArray(),
                 rows,
                 outputs,
-                labels);
+                labels,
+                surroundings.clock());
     }
 
     private String number(long value) {
@@ -75,7 +84,6 @@ final class Constants {
     }
 
     private String object(Class<?> type, Supplier<Object> value) {
-        objects.add(value);
-        return "((" + type.getName() + ") objects[" + (objects.size() - 1) + "])";
+        return perTask(type, surroundings -> value.get());
     }
 }

@@ -33,11 +33,14 @@ final class ExpressionWriter {
             return new Value(type.java() + " " + variable + " = " + methodOf(call) + "(in);", "isNull", variable);
         }
         if (expr instanceof Expr.Column column) {
-            return new Value("", "in.isNull(" + column.index() + ")", type.read(column.index()));
+            return new Value("", "in.isNull(" + column.index() + ")", type.read("in", column.index()));
         }
         if (expr instanceof Expr.Element element) {
-            String field = text.elementField(element.depth());
-            return new Value("", "(" + field + " == null)", field);
+            String row = text.elementField(element.expansion());
+            return new Value("", row + ".isNull(" + element.index() + ")", type.read(row, element.index()));
+        }
+        if (expr instanceof Expr.Now) {
+            return new Value("", "false", "now()");
         }
         if (expr instanceof Expr.Literal literal && literal.value() != null) {
             return new Value("", "false", constants.literal(literal.value(), expr.type()));

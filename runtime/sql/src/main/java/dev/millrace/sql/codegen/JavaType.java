@@ -43,8 +43,8 @@ enum JavaType {
         return this == SLICE || this == BIG_DECIMAL;
     }
 
-    String read(int field) {
-        String stored = "in.get" + accessor + "(" + field + ")";
+    String read(String row, int field) {
+        String stored = row + ".get" + accessor + "(" + field + ")";
         return this == BOOLEAN ? "(" + stored + " != 0L)" : stored;
     }
 

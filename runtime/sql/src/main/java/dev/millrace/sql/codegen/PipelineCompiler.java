@@ -5,9 +5,10 @@ import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.data.Slice;
 import dev.millrace.engine.plan.Pipeline;
 import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Flow;
+import dev.millrace.sql.runtime.Expansion;
 import dev.millrace.sql.runtime.GeneratedPipeline;
-import dev.millrace.sql.runtime.Splitter;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,11 +39,11 @@ public final class PipelineCompiler {
         Class<? extends RowConsumer> type = load(compiler.write());
         Constants constants = compiler.constants;
         int[] widths = flows.stream().mapToInt(flow -> flow.columns().size()).toArray();
-        return outputs -> {
+        return (outputs, surroundings) -> {
             Row[] rows = Arrays.stream(widths).mapToObj(Row::new).toArray(Row[]::new);
             try {
                 return type.getConstructor(GeneratedPipeline.Parts.class)
-                        .newInstance(constants.parts(rows, outputs.toArray(RowConsumer[]::new)));
+                        .newInstance(constants.parts(rows, outputs.toArray(RowConsumer[]::new), surroundings));
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("Cannot instantiate generated code", e);
             }
@@ -53,7 +54,7 @@ public final class PipelineCompiler {
     String write() {
         List<String> calls = new ArrayList<>();
         for (Flow flow : flows) {
-            calls.add(writeFlow(flow, 0, 0, calls.size()) + "(in);");
+            calls.add(writeFlow(flow, 0, calls.size()) + "(in);");
         }
         return """
                 import %s;
@@ -86,20 +87,33 @@ public final class PipelineCompiler {
     }
 
     /** Writes a method for the flow's steps from one on, and returns its name. */
-    private String writeFlow(Flow flow, int firstStep, int depth, int output) {
+    private String writeFlow(Flow flow, int firstStep, int output) {
         List<String> statements = new ArrayList<>();
         for (int i = firstStep; i < flow.steps().size(); i++) {
-            if (flow.steps().get(i) instanceof Flow.Unnest unnest) {
-                return text.method("void", statements, loop(unnest, depth, writeFlow(flow, i + 1, depth + 1, output)));
+            if (flow.steps().get(i) instanceof Flow.Expand expand) {
+                String operands = constants.perTask(
+                        Row.class, surroundings -> new Row(expand.operands().size()));
+                fill(operands, expand.operands(), statements);
+                return text.method("void", statements, loop(expand, operands, writeFlow(flow, i + 1, output)));
             }
-            Value condition = expressions.evaluate(
-                    ((Flow.Filter) flow.steps().get(i)).condition().expr());
-            statements.add(
-                    "%s if (%s || !%s) return;".formatted(condition.code(), condition.isNull(), condition.value()));
+            statements.add(unless(((Flow.Filter) flow.steps().get(i)).condition(), "return;"));
         }
         String row = "rows[" + output + "]";
-        for (int i = 0; i < flow.columns().size(); i++) {
-            Expr column = flow.columns().get(i).expr();
+        fill(row, flow.columns(), statements);
+        if (flow.input().updating()) {
+            statements.add(row + ".setRetraction(in.isRetraction());");
+        }
+        return text.method("void", statements, "outputs[%s].accept(%s);".formatted(output, row));
+    }
+
+    private String unless(Term condition, String otherwise) {
+        Value value = expressions.evaluate(condition.expr());
+        return "%s if (%s || !%s) %s".formatted(value.code(), value.isNull(), value.value(), otherwise);
+    }
+
+    private void fill(String row, List<Term> terms, List<String> statements) {
+        for (int i = 0; i < terms.size(); i++) {
+            Expr column = terms.get(i).expr();
             Value value = expressions.evaluate(column);
             statements.add("%s if (%s) %s.setNull(%s); else %s"
                     .formatted(
@@ -109,22 +123,31 @@ public final class PipelineCompiler {
                             i,
                             JavaType.of(column.type()).write(row, i, value.value())));
         }
-        return text.method("void", statements, "outputs[%s].accept(%s);".formatted(output, row));
     }
 
-    private String loop(Flow.Unnest unnest, int depth, String body) {
-        Value whole = expressions.evaluate(unnest.text().expr());
-        Value delimiter = expressions.evaluate(unnest.delimiter().expr());
-        String piece = text.elementField(depth);
-        String next = "element++; " + body + "(in);";
-        String none = unnest.outer() ? "{ %s = null; %s return; }".formatted(piece, next) : "return;";
+    private String loop(Flow.Expand expand, String operands, String body) {
+        int width = expand.repeater().element().size();
+        String current = text.elementField(expand.id());
+        String meets = text.method(
+                "boolean",
+                expand.conditions().stream()
+                        .map(condition -> unless(condition, "return false;"))
+                        .toList(),
+                "return true;");
         return String.join(
                 "\n",
-                "%s if (%s) %s".formatted(whole.code(), whole.isNull(), none),
-                "%s if (%s) %s".formatted(delimiter.code(), delimiter.isNull(), none),
-                "%s pieces = %s;".formatted(Splitter.class.getName(), constants.instance(Splitter.class, List.of())),
-                "%s = pieces.start(%s, %s);".formatted(piece, whole.value(), delimiter.value()),
-                "if (!pieces.next()) " + none,
-                "do { %s } while (pieces.next());".formatted(next));
+                "%s elements = %s;"
+                        .formatted(
+                                Expansion.class.getName(),
+                                constants.perTask(
+                                        Expansion.class, expand.repeater().factory()::create)),
+                "%s = %s;".formatted(current, constants.perTask(Row.class, surroundings -> new Row(width))),
+                "boolean alone = true;",
+                "elements.start(%s);".formatted(operands),
+                "while (elements.next(%s)) { element++; if (%s(in)) { alone = false; %s(in); } }"
+                        .formatted(current, meets, body),
+                expand.outer()
+                        ? "if (alone) { %s.setNull(0, %s); element++; %s(in); }".formatted(current, width, body)
+                        : "");
     }
 }

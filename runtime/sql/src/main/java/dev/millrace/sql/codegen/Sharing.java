@@ -28,8 +28,13 @@ final class Sharing {
         for (Flow flow : flows) {
             Lifetime loop = Lifetime.ROW;
             for (Flow.Step step : flow.steps()) {
-                visitAll(step.terms(), loop);
-                loop = step instanceof Flow.Unnest ? Lifetime.ELEMENT : loop;
+                if (step instanceof Flow.Expand expand) {
+                    visitAll(expand.operands(), loop);
+                    loop = Lifetime.ELEMENT;
+                    visitAll(expand.conditions(), loop);
+                } else {
+                    visitAll(step.terms(), loop);
+                }
             }
             visitAll(flow.columns(), loop);
         }
@@ -47,7 +52,7 @@ final class Sharing {
     }
 
     private Lifetime visit(Expr expr) {
-        if (expr instanceof Expr.Column) {
+        if (expr instanceof Expr.Column || expr instanceof Expr.Now) {
             return Lifetime.ROW;
         }
         if (!(expr instanceof Call call)) {

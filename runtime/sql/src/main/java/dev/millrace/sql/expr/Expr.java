@@ -4,17 +4,20 @@ import dev.millrace.engine.data.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** An expression over the row that a stage reads. Equal expressions always have equal values. */
-public sealed interface Expr permits Call, Expr.Column, Expr.Element, Expr.Literal, Expr.Null, Expr.Interval {
+public sealed interface Expr permits Call, Expr.Column, Expr.Element, Expr.Now, Expr.Literal, Expr.Null, Expr.Interval {
     DataType type();
 
     /** A field of the stage's input. */
     record Column(int index, DataType type) implements Expr {}
 
-    /** The current element of an UNNEST, counted from the outermost. */
-    record Element(int depth) implements Expr {
+    /** A field of the current element of a step that repeats rows, such as UNNEST. */
+    record Element(int expansion, int index, DataType type) implements Expr {}
+
+    /** The task's clock, which is read once for each row. */
+    record Now() implements Expr {
         @Override
         public DataType type() {
-            return Types.STRING;
+            return Types.TIMESTAMP;
         }
     }
 

@@ -3,6 +3,7 @@ package dev.millrace.sql.function;
 import dev.millrace.engine.data.DataType;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.Types;
 import java.time.ZoneId;
 import java.util.List;
@@ -17,6 +18,7 @@ public final class Arguments {
     private final List<Expr> operands;
     private final ZoneId zone;
     private boolean usedZone;
+    private Term.Purity purity = Term.Purity.PURE;
 
     Arguments(ScalarFunction function, List<Expr> operands, ZoneId zone) {
         this.function = function;
@@ -32,6 +34,26 @@ public final class Arguments {
     public ZoneId zone() {
         usedZone = true;
         return zone;
+    }
+
+    /** The time at which the row is processed. */
+    public Expr now() {
+        markVolatile();
+        return new Expr.Now();
+    }
+
+    /** Says that the function may give another value for the same operands. */
+    public void markVolatile() {
+        purity = Term.Purity.VOLATILE;
+    }
+
+    /** Says that users' code computes the function. */
+    public void markExternal() {
+        purity = Term.Purity.EXTERNAL;
+    }
+
+    Term.Purity purity() {
+        return purity;
     }
 
     boolean usedZone() {

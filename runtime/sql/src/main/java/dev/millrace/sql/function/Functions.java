@@ -16,7 +16,8 @@ public final class Functions {
                     List.of(
                             new Family("Comparison", Comparisons.FUNCTIONS),
                             new Family("Logic", Logic.FUNCTIONS),
-                            new Family("Conditions", Conditionals.FUNCTIONS)),
+                            new Family("Conditions", Conditionals.FUNCTIONS),
+                            new Family("Processing time", TimeAttributes.FUNCTIONS)),
                     ScalarFamilies.ALL)
             .flatMap(List::stream)
             .toList();

@@ -8,6 +8,7 @@ import dev.millrace.sql.expr.Term;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -39,14 +40,20 @@ public record ScalarFunction(List<String> names, String usage, String doc, Binde
         return binder.bind(new Arguments(this, operands, zone));
     }
 
-    /** Binds the operands, and records what was written for messages and digests. */
-    public Term apply(List<Term> operands, String text, ZoneId zone) {
+    /**
+     * Binds the operands, and records what was written for messages and digests.
+     *
+     * @param notation writes the call as SQL, given its operands as SQL
+     */
+    public Term apply(List<Term> operands, Function<List<String>, String> notation, ZoneId zone) {
         Arguments arguments =
                 new Arguments(this, operands.stream().map(Term::expr).toList(), zone);
         Expr expr = binder.bind(arguments);
         String canonical =
                 arguments.usedZone() ? name() + " in " + zone.normalized().getId() : name();
-        return Term.call(expr, text, canonical, operands);
+        String text = notation.apply(operands.stream().map(Term::text).toList());
+        Term.Application application = new Term.Application(name(), operands, others -> apply(others, notation, zone));
+        return Term.call(expr, text, canonical, application, arguments.purity());
     }
 
     /** The same function, with one more check of its operands, for faults that need not wait for a row. */

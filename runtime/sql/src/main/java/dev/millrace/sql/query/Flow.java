@@ -1,19 +1,24 @@
 package dev.millrace.sql.query;
 
-import dev.millrace.sql.expr.Expr;
-import dev.millrace.sql.expr.QueryException;
+import dev.millrace.engine.data.Field;
 import dev.millrace.sql.expr.Term;
+import dev.millrace.sql.runtime.Expansion;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that one stage makes of its input for one output. Projections are written out, so every expression is over the
  * input's fields, and is computed only for the rows that reach it.
  */
 public record Flow(Input input, List<Step> steps, List<Term> columns) {
+
     /** Drops or multiplies rows. */
     public sealed interface Step {
         /** Its name in the plan's digest. */
@@ -36,19 +41,34 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
     }
 
     /**
-     * Repeats the row for each piece of the text.
+     * What repeats a row: UNNEST, a lookup, or overlapping windows.
      *
-     * @param outer whether a row without pieces is kept, with NULL for its piece
+     * @param name tells it apart from all others in the plan's digest
+     * @param element the fields that each repetition adds
+     * @param changing SQL for it, if the same operands can give other elements later
      */
-    public record Unnest(Term text, Term delimiter, boolean outer) implements Step {
+    public record Repeater(
+            String name,
+            Expansion.Factory factory,
+            List<Field> element,
+            @Nullable String changing) {}
+
+    /**
+     * Repeats the row for each element that meets the conditions.
+     *
+     * @param id by which terms name its elements
+     * @param outer whether a row without any is kept, with NULLs
+     */
+    public record Expand(int id, Repeater repeater, List<Term> operands, List<Term> conditions, boolean outer)
+            implements Step {
         @Override
         public String kind() {
-            return outer ? "outer unnest" : "unnest";
+            return (outer ? "outer " : "") + repeater.name() + " " + id + " of " + operands.size();
         }
 
         @Override
         public List<Term> terms() {
-            return List.of(text, delimiter);
+            return Terms.concat(operands, conditions);
         }
     }
 
@@ -56,47 +76,69 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
         return new Flow(input, steps, terms);
     }
 
-    /** @param clause WHERE or HAVING */
-    public Flow filter(String clause, Term condition) {
-        requireInsertsOnly(clause);
-        return new Flow(input, append(steps, new Filter(condition)), columns);
+    Flow filter(List<Term> conditions) {
+        return new Flow(
+                input, Terms.concat(steps, conditions.stream().map(Filter::new).toList()), columns);
     }
 
-    public Flow unnest(Term text, Term delimiter, boolean outer, String name) {
-        requireInsertsOnly("UNNEST");
-        int depth = (int) steps.stream().filter(Unnest.class::isInstance).count();
-        Term element = Term.leaf(new Expr.Element(depth), name, "element " + depth);
-        return new Flow(input, append(steps, new Unnest(text, delimiter, outer)), append(columns, element));
+    /** The id that the next {@link #expand} gives its step. */
+    int nextExpansion() {
+        return steps.stream()
+                .mapToInt(step -> step instanceof Expand expand ? expand.id() + 1 : 0)
+                .max()
+                .orElse(0);
+    }
+
+    /** Adds the element's fields as columns. The operands and conditions are over the columns, those included. */
+    Flow expand(Repeater repeater, List<Term> operands, List<Term> conditions, boolean outer) {
+        int id = nextExpansion();
+        List<Term> wider = Terms.concat(
+                columns,
+                IntStream.range(0, repeater.element().size())
+                        .mapToObj(i -> Term.element(id, i, repeater.element().get(i)))
+                        .toList());
+        Expand step = new Expand(id, repeater, Terms.over(operands, wider), Terms.over(conditions, wider), outer);
+        return new Flow(input, Terms.concat(steps, List.of(step)), wider);
+    }
+
+    /** The flow without one of its expansions, unless something reads that one's elements. */
+    Optional<Flow> without(int expansion) {
+        return terms().anyMatch(term -> term.reach().expansions().contains(expansion))
+                ? Optional.empty()
+                : Optional.of(new Flow(
+                        input,
+                        steps.stream()
+                                .filter(step -> !(step instanceof Expand expand && expand.id() == expansion))
+                                .toList(),
+                        columns));
     }
 
     /** The input's fields that any step or column reads. */
     public Set<Integer> fieldsRead() {
-        return Stream.concat(steps.stream().flatMap(step -> step.terms().stream()), columns.stream())
-                .flatMap(term -> term.columns().stream())
-                .collect(Collectors.toSet());
+        return terms().flatMap(term -> term.columns().stream()).collect(Collectors.toSet());
+    }
+
+    /** SQL for something in it that may come out otherwise when the same row passes again. */
+    public Optional<String> changingPart() {
+        Stream<String> lookups = steps.stream()
+                .map(step -> step instanceof Expand expand ? expand.repeater().changing() : null)
+                .filter(Objects::nonNull);
+        return Stream.concat(
+                        terms().filter(term -> term.purity() == Term.Purity.VOLATILE)
+                                .map(Term::text),
+                        lookups)
+                .findFirst();
     }
 
     /** Its part in the plan's digest. */
     public String canonical() {
         List<String> parts = new ArrayList<>(List.of(input.canonical()));
-        steps.forEach(step -> parts.add(canonical(step.kind(), step.terms())));
-        parts.add(canonical("columns", columns));
+        steps.forEach(step -> parts.add(Term.canonical(step.kind(), step.terms())));
+        parts.add(Term.canonical("columns", columns));
         return Term.digest("flow", parts);
     }
 
-    /** Rows cannot be retracted, so nothing may depend on a value that a later row replaces. */
-    void requireInsertsOnly(String construct) {
-        if (input.updating()) {
-            throw new QueryException(construct + " is not supported over an updating result, as of a GROUP BY without a"
-                    + " window; group by a TUMBLE window, or do this before the GROUP BY");
-        }
-    }
-
-    private static String canonical(String head, List<Term> terms) {
-        return Term.digest(head, terms.stream().map(Term::canonical).toList());
-    }
-
-    private static <T> List<T> append(List<T> list, T last) {
-        return Stream.concat(list.stream(), Stream.of(last)).toList();
+    private Stream<Term> terms() {
+        return Stream.concat(steps.stream().flatMap(step -> step.terms().stream()), columns.stream());
     }
 }

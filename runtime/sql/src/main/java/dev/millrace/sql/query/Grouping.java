@@ -1,128 +1,169 @@
 package dev.millrace.sql.query;
 
-import dev.millrace.engine.data.DataType;
-import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Tumble;
+import dev.millrace.engine.plan.Keyed;
+import dev.millrace.engine.plan.Sessions;
+import dev.millrace.engine.plan.Time;
+import dev.millrace.engine.plan.Window;
 import dev.millrace.sql.expr.Expr;
-import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Role;
 import dev.millrace.sql.expr.Term;
-import dev.millrace.sql.expr.Types;
-import dev.millrace.sql.function.Aggregates;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A GROUP BY.
- *
- * @param shuffled the rows that the stage before sends it: each key, event time and argument once, and no more
+ * Plans GROUP BY. If the keys hold a window's start and end, each result is emitted when that window closes. Where it can,
+ * the operator then keeps the windows itself, so that each row is sent once, and without its bounds.
  */
-public record Grouping(Flow shuffled, Aggregation operator) implements Input {
-    /** An aggregate as the query calls it; {@code COUNT(*)} has no argument. */
-    public record Measure(
-            Aggregation.Function function, @Nullable Term argument, boolean distinct) {
-        String text() {
-            return function + "(" + (argument == null ? "*" : argument.text()) + ")";
-        }
+public final class Grouping {
+    private final Statement.Site site;
+    private final Relation rows;
+    private final List<Term> keys;
+    private final List<Measure> measures;
+
+    private Grouping(Statement.Site site, Relation rows, List<Term> keys, List<Measure> measures) {
+        this.site = site;
+        this.rows = rows;
+        this.keys = keys;
+        this.measures = measures;
     }
 
-    /** Groups the rows. The result's columns are the keys, then the measures. */
-    public static Flow group(Flow rows, List<Term> keys, List<Measure> measures) {
-        rows.requireInsertsOnly(keys.isEmpty() ? "an aggregate" : "GROUP BY");
-        Windows.Bounds window = Windows.boundsAmong(keys).orElse(null);
-        if (measures.stream().noneMatch(Measure::distinct)) {
-            return build(rows, keys, window, measures);
-        }
+    /** The result's columns are the keys, then the measures. */
+    public static Relation group(Statement.Site site, Relation rows, List<Term> keys, List<Measure> measures) {
+        Grouping grouping = new Grouping(site, rows, keys, measures);
+        WindowKeys window = rows.updating() ? null : WindowKeys.among(keys).orElse(null);
         if (window == null) {
-            throw new QueryException(
-                    "DISTINCT in an aggregate is not supported without a window; group by a TUMBLE window");
+            return measures.isEmpty() && !rows.updating()
+                    ? Deduplications.distinct(site, rows.project(keys))
+                    : grouping.byKeys(null);
         }
-        return DistinctAggregates.group(rows, keys, window, measures);
+        return grouping.inSlices(window)
+                .or(() -> grouping.inSessions(window))
+                .orElseGet(() -> grouping.byKeys(window.role().processing() ? null : window));
     }
 
-    /** @param rows a source's, or with a window, the results of a grouping by the same window */
-    static Flow build(Flow rows, List<Term> keys, Windows.@Nullable Bounds window, List<Measure> measures) {
-        List<Term> fields = new ArrayList<>();
-        for (Term key : keys) {
-            if (!(key.expr() instanceof Expr.Literal) && (window == null || !window.determines(key))) {
-                intern(fields, key);
-            }
-        }
-        int keyCount = fields.size();
-        Tumble tumble = null;
-        if (window != null) {
-            Term time = rows.input() instanceof Grouping earlier
-                    ? result(earlier.operator().keyCount(), Types.TIMESTAMP, Windows.START.name())
-                    : ((Table) rows.input()).scan().columns().get(window.timeColumn());
-            tumble = window.over(intern(fields, time));
-        }
-
+    /** With a window, its bounds are keys like any other, and a group closes at the window's last millisecond. */
+    private Relation byKeys(@Nullable WindowKeys window) {
+        Shuffle shuffle = new Shuffle(rows, keys);
+        Time time = window == null ? Time.NONE : window.closing(shuffle);
+        Measures calls = new Measures(shuffle);
+        List<IntFunction<Term>> values = measures.stream().map(calls::add).toList();
+        Aggregation operator = new Aggregation(
+                shuffle.keyed(time), window == null ? null : Window.Fixed.tumble(1), calls.calls(), false);
         List<Term> results = new ArrayList<>();
         for (Term key : keys) {
-            if (window != null && window.determines(key)) {
-                results.add(window.fromResult(key, keyCount));
-            } else {
-                results.add(
-                        key.expr() instanceof Expr.Literal ? key : result(intern(fields, key), key.type(), key.text()));
+            results.add(Terms.result(results.size(), key.type(), key.text())
+                    .as(window == null ? Role.Plain.NONE : key.role().ifBound()));
+        }
+        values.forEach(value -> results.add(value.apply(operator.firstCall())));
+        return Relation.of(new Operation(site, operator, List.of(shuffle.shuffled()), List.of()), results);
+    }
+
+    private Optional<Relation> inSlices(WindowKeys window) {
+        if (window.role().origin() == null
+                || !(window.role().window() instanceof Window.Fixed fixed)
+                || fixed.sizeMillis() % fixed.stepMillis() != 0) {
+            return Optional.empty();
+        }
+        Relation timed = rows.map(arm -> arm.project(
+                Terms.concat(arm.columns(), List.of(origin(window, arm).time()))));
+        Shuffle shuffle = new Shuffle(timed, otherKeys(window));
+        Time time = shuffle.time(timed.columns().get(rows.columns().size()));
+        return keepingWindows(window, shuffle, time, measures, shuffled -> withoutRepeats(window, shuffled));
+    }
+
+    /** Leaves out the step that repeats a row for each of its windows, unless something but the keys reads their bounds. */
+    private Optional<Relation> withoutRepeats(WindowKeys window, Relation shuffled) {
+        List<Flow> arms = new ArrayList<>();
+        for (Flow arm : shuffled.arms()) {
+            Integer expansion = origin(window, rows.arms().get(arms.size())).expansion();
+            Optional<Flow> once = expansion == null ? Optional.of(arm) : arm.without(expansion);
+            if (once.isEmpty()) {
+                return Optional.empty();
             }
+            arms.add(once.get());
         }
-        List<Aggregation.Call> calls = new ArrayList<>();
-        for (Measure measure : measures) {
-            Aggregation.Call call = call(measure, fields);
-            results.add(result(keyCount + (window == null ? 0 : 2) + calls.size(), call.result(), call.name()));
-            calls.add(call);
+        Iterator<Flow> next = arms.iterator();
+        return Optional.of(shuffled.map(arm -> next.next()));
+    }
+
+    private static Role.Origin origin(WindowKeys window, Flow arm) {
+        return Objects.requireNonNull(
+                ((Role.Bound) window.end().over(arm.columns()).role()).origin());
+    }
+
+    /** Takes the place of the operator that keeps whole rows in sessions, if the groups are exactly its sessions. */
+    private Optional<Relation> inSessions(WindowKeys window) {
+        Flow arm = rows.arms().get(0);
+        if (rows.arms().size() > 1
+                || !arm.steps().isEmpty()
+                || !(arm.input() instanceof Operation operation && operation.operator() instanceof Sessions sessions)) {
+            return Optional.empty();
         }
-        List<Field> input = fields.stream()
-                .map(field -> new Field(field.text(), field.type()))
+        Keyed input = sessions.input();
+        List<Term> ownKeys = Terms.over(otherKeys(window), arm.columns());
+        List<Measure> ownMeasures = measures.stream()
+                .map(measure -> measure.over(term -> term.over(arm.columns())))
                 .toList();
-        Grouping grouping =
-                new Grouping(rows.project(fields), new Aggregation(input, keyCount, tumble, List.copyOf(calls)));
-        return new Flow(grouping, List.of(), results);
-    }
-
-    @Override
-    public boolean updating() {
-        return operator.window() == null;
-    }
-
-    @Override
-    public String canonical() {
-        List<String> parts = new ArrayList<>(List.of(shuffled.canonical(), "keys " + operator.keyCount()));
-        Tumble window = operator.window();
-        if (window != null) {
-            parts.add("tumble " + window.timeField() + " " + window.sizeMillis() + " " + window.offsetMillis() + " "
-                    + window.zone().getId());
+        Set<Expr> partition = IntStream.range(0, input.keyCount())
+                .<Expr>mapToObj(i -> new Expr.Column(i, input.type(i)))
+                .collect(Collectors.toSet());
+        boolean readsBounds = ownMeasures.stream()
+                .map(Measure::argument)
+                .filter(Objects::nonNull)
+                .flatMap(term -> term.columns().stream())
+                .anyMatch(field -> field >= input.width());
+        if (readsBounds
+                || !ownKeys.stream().map(Term::expr).collect(Collectors.toSet()).equals(partition)) {
+            return Optional.empty();
         }
-        operator.calls().forEach(call -> parts.add(call.function() + " " + Objects.toString(call.argument(), "*")));
-        return Term.digest("aggregate", parts);
+        Relation before = operation.inputs().get(0).rows();
+        Shuffle shuffle = new Shuffle(before, Terms.over(ownKeys, before.columns()));
+        Time time = input.time().isEvent()
+                ? shuffle.time(before.columns().get(input.time().field()))
+                : input.time();
+        List<Measure> earlier = ownMeasures.stream()
+                .map(measure -> measure.over(term -> term.over(before.columns())))
+                .toList();
+        return keepingWindows(window, shuffle, time, earlier, Optional::of);
     }
 
-    private static Aggregation.Call call(Measure measure, List<Term> fields) {
-        Term argument = measure.argument();
-        if (argument == null) {
-            return new Aggregation.Call(measure.text(), measure.function(), null, Types.BIGINT);
+    private Optional<Relation> keepingWindows(
+            WindowKeys window,
+            Shuffle shuffle,
+            Time time,
+            List<Measure> aggregates,
+            Function<Relation, Optional<Relation>> finish) {
+        Measures calls = new Measures(shuffle);
+        List<IntFunction<Term>> values = aggregates.stream().map(calls::add).toList();
+        Aggregation operator =
+                new Aggregation(shuffle.keyed(time), window.role().window(), calls.calls(), false);
+        List<Term> bounds = Windows.bounds(operator.keyCount(), window.role().window(), time);
+        List<Term> results = new ArrayList<>();
+        int field = 0;
+        for (Term key : keys) {
+            Role.Part part = window.partOf(key);
+            results.add(part == null ? Terms.result(field++, key.type(), key.text()) : bounds.get(part.ordinal()));
         }
-        return new Aggregation.Call(
-                measure.text(),
-                measure.function(),
-                intern(fields, argument),
-                Aggregates.resultType(measure.function(), argument.type()));
+        values.forEach(value -> results.add(value.apply(operator.firstCall())));
+        Operation.Shuffled shuffled = shuffle.shuffled();
+        return finish.apply(shuffled.rows())
+                .map(sent -> Relation.of(
+                        new Operation(
+                                site, operator, List.of(new Operation.Shuffled(sent, shuffled.used())), List.of()),
+                        results));
     }
 
-    private static Term result(int index, DataType type, String text) {
-        return Term.column(index, type, text, "result " + index);
-    }
-
-    /** The index of the field with this value, which is added if there is none. */
-    private static int intern(List<Term> fields, Term term) {
-        for (int i = 0; i < fields.size(); i++) {
-            if (fields.get(i).canonical().equals(term.canonical())) {
-                return i;
-            }
-        }
-        fields.add(term);
-        return fields.size() - 1;
+    private List<Term> otherKeys(WindowKeys window) {
+        return keys.stream().filter(key -> window.partOf(key) == null).toList();
     }
 }

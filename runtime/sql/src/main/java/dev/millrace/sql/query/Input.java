@@ -1,8 +1,9 @@
 package dev.millrace.sql.query;
 
-/** What a stage reads: a source, or the results of a stateful operator. */
-public sealed interface Input permits Table, Grouping {
-    /** Whether a row replaces an earlier one. */
+/** Where a flow's rows come from. */
+public sealed interface Input permits Table, Operation {
+
+    /** Whether some rows are retractions. */
     boolean updating();
 
     /** Its part in the plan's digest. */

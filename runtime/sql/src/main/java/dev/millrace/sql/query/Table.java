@@ -1,52 +1,108 @@
 package dev.millrace.sql.query;
 
 import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.LookupTable;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Source;
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.EventTime;
 import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Role;
 import dev.millrace.sql.expr.Suggestions;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.TypeNames;
 import dev.millrace.sql.expr.Types;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A source, with its columns' types parsed. */
+/** A source or a lookup table, with its columns' types parsed. */
 public record Table(
-        String name, List<Field> columns, @Nullable EventTime eventTime) implements Input {
+        String name,
+        Kind kind,
+        List<Field> columns,
+        Set<Integer> processingTimes,
+        @Nullable EventTime eventTime) implements Input {
+
+    /** What the table is. */
+    public enum Kind {
+        SOURCE,
+        LOOKUP,
+        REFRESHED_LOOKUP
+    }
+
     /** @throws JobException if a column or the watermark is declared wrongly */
     public static Table of(Source source) {
-        List<Field> columns = new ArrayList<>();
-        for (Source.Column column : source.columns()) {
-            try {
-                columns.add(new Field(column.name(), TypeNames.parse(column.type())));
-            } catch (QueryException e) {
-                throw new JobException(
-                        Reason.InvalidSpec, e.describe("source " + source.name() + ", column " + column.name()), e);
+        String owner = "source " + source.name();
+        List<Field> columns = fields(owner, source.columns());
+        Set<Integer> clocks = new HashSet<>();
+        for (int i = 0; i < columns.size(); i++) {
+            if (source.columns().get(i).proctime()) {
+                if (!columns.get(i).type().equals(Types.TIMESTAMP)) {
+                    throw new JobException(
+                            Reason.InvalidSpec,
+                            owner + ", column " + columns.get(i).name()
+                                    + ": the processing time is a TIMESTAMP; declare it as one");
+                }
+                clocks.add(i);
             }
         }
         Source.Watermark watermark = source.watermark();
         try {
             return new Table(
-                    source.name(), List.copyOf(columns), watermark == null ? null : eventTime(watermark, columns));
+                    source.name(),
+                    Kind.SOURCE,
+                    columns,
+                    clocks,
+                    watermark == null ? null : eventTime(watermark, columns, clocks));
         } catch (QueryException e) {
-            throw new JobException(Reason.InvalidSpec, e.describe("source " + source.name() + ", watermark"), e);
+            throw new JobException(Reason.InvalidSpec, e.describe(owner + ", watermark"), e);
         }
     }
 
+    public static Table of(LookupTable table) {
+        return new Table(
+                table.name(),
+                table.refresh() == null ? Kind.LOOKUP : Kind.REFRESHED_LOOKUP,
+                fields("table " + table.name(), table.columns()),
+                Set.of(),
+                null);
+    }
+
+    /** @throws JobException if a column's type is wrong */
+    public static List<Field> fields(String owner, List<Source.Column> declared) {
+        List<Field> columns = new ArrayList<>();
+        for (Source.Column column : declared) {
+            try {
+                columns.add(new Field(column.name(), TypeNames.parse(column.type())));
+            } catch (QueryException e) {
+                throw new JobException(Reason.InvalidSpec, e.describe(owner + ", column " + column.name()), e);
+            }
+        }
+        return List.copyOf(columns);
+    }
+
     /** All of its rows and columns. */
-    public Flow scan() {
+    public Query scan() {
         List<Term> terms = new ArrayList<>();
         for (Field column : columns) {
-            String canonical =
-                    Term.digest("column", List.of(column.name(), column.type().toString()));
-            terms.add(Term.column(terms.size(), column.type(), column.name(), canonical));
+            int index = terms.size();
+            Term read = Term.column(
+                    index,
+                    column.type(),
+                    column.name(),
+                    Term.digest("column", List.of(column.name(), column.type().toString())));
+            boolean timed = eventTime != null && eventTime.column() == index;
+            terms.add(
+                    processingTimes.contains(index)
+                            ? Terms.PROCESSING_TIME
+                            : read.as(timed ? Role.Plain.EVENT_TIME : Role.Plain.NONE));
         }
-        return new Flow(this, List.of(), terms);
+        return new Query(
+                Relation.of(this, terms), columns.stream().map(Field::name).toList());
     }
 
     @Override
@@ -56,16 +112,20 @@ public record Table(
 
     @Override
     public String canonical() {
-        return Term.digest("source", List.of(name));
+        return Term.digest(kind == Kind.SOURCE ? "source" : "table", List.of(name));
     }
 
-    private static EventTime eventTime(Source.Watermark watermark, List<Field> columns) {
+    private static EventTime eventTime(Source.Watermark watermark, List<Field> columns, Set<Integer> clocks) {
         List<String> names = columns.stream().map(Field::name).toList();
         int index = names.indexOf(watermark.column());
         if (index < 0) {
             throw new QueryException("there is no column " + watermark.column()
                     + Suggestions.didYouMean(
                             watermark.column(), names, "; name one of the source's TIMESTAMP columns"));
+        }
+        if (clocks.contains(index)) {
+            throw new QueryException("the column " + watermark.column()
+                    + " is the processing time, which needs no watermark; remove it");
         }
         DataType type = columns.get(index).type();
         if (!type.equals(Types.TIMESTAMP)) {

@@ -1,124 +1,106 @@
 package dev.millrace.sql.query;
 
-import static dev.millrace.sql.expr.Types.TIMESTAMP;
-
-import dev.millrace.engine.plan.EventTime;
-import dev.millrace.engine.plan.Tumble;
-import dev.millrace.engine.time.TumblingWindows;
+import dev.millrace.engine.data.Field;
+import dev.millrace.engine.plan.Sessions;
+import dev.millrace.engine.plan.Time;
+import dev.millrace.engine.plan.Window;
+import dev.millrace.engine.time.Slices;
 import dev.millrace.sql.expr.Call;
-import dev.millrace.sql.expr.Evaluation;
-import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Role;
 import dev.millrace.sql.expr.Term;
-import dev.millrace.sql.function.Arguments;
+import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.function.ScalarFunction;
-import java.time.Duration;
-import java.time.ZoneOffset;
+import dev.millrace.sql.runtime.WindowsOf;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The columns that TUMBLE adds. They are ordinary functions of the event time, until a GROUP BY has both bounds among its
- * keys: then the engine keeps the windows, and closes them by the watermark.
- */
+/** Plans TUMBLE, HOP, CUMULATE and SESSION, which add a window's start, end and last millisecond to each row. */
 public final class Windows {
-    /** Each takes the event time, the size and the offset. */
-    public static final ScalarFunction START = column("window_start", arguments -> bound("start", arguments));
-
-    public static final ScalarFunction END = column("window_end", arguments -> bound("end", arguments));
-    public static final ScalarFunction LAST = column("window_time", arguments -> last(bound("end", arguments)));
-    public static final List<ScalarFunction> COLUMNS = List.of(START, END, LAST);
-
-    private static final long DAY = Duration.ofDays(1).toMillis();
+    /** In the order of {@link Role.Part}. */
+    public static final List<String> COLUMNS = List.of("window_start", "window_end", "window_time");
 
     private Windows() {}
 
-    /** The windows that a GROUP BY names by their start and their end. */
-    record Bounds(Expr.Column time, Tumble shape) {
-        int timeColumn() {
-            return time.index();
+    /** @param partition the keys of sessions */
+    public static Relation assign(Statement.Site site, Relation rows, Window window, Term time, List<Term> partition) {
+        rows.requireStream();
+        rows.requireInsertsOnly("a window");
+        requireTime(time, "the DESCRIPTOR of a window");
+        if (window instanceof Window.Fixed fixed) {
+            return rows.map(arm -> fixed(arm, fixed, time));
         }
+        Shuffle shuffle = new Shuffle(rows, partition);
+        Time domain = shuffle.time(time);
+        List<Term> carried = shuffle.carry(0, column -> Role.Plain.NONE);
+        Sessions operator = new Sessions(shuffle.keyed(domain), (Window.Session) window);
+        return Relation.of(
+                new Operation(site, operator, List.of(shuffle.shuffled()), List.of()),
+                Terms.concat(carried, bounds(shuffle.width(), window, domain)));
+    }
 
-        Tumble over(int timeField) {
-            return new Tumble(timeField, shape.sizeMillis(), shape.offsetMillis(), shape.zone());
-        }
-
-        boolean determines(Term key) {
-            return List.of(start(), end(), last(end())).contains(key.expr());
-        }
-
-        /** A key that the window determines, read from a result that has the bounds from the given field on. */
-        Term fromResult(Term key, int startField) {
-            int field = key.expr().equals(start()) ? startField : startField + 1;
-            Term bound = Term.column(field, TIMESTAMP, key.text(), "result " + field);
-            return key.expr().equals(last(end()))
-                    ? Term.call(last(bound.expr()), key.text(), LAST.name(), List.of(bound))
-                    : bound;
-        }
-
-        private Expr start() {
-            return bound("start", time, shape);
-        }
-
-        private Expr end() {
-            return bound("end", time, shape);
+    static void requireTime(Term column, String what) {
+        if (column.role().time() == Time.Domain.NONE) {
+            throw new QueryException(
+                    what + " must be a time that moves on, and " + column.text()
+                            + " is none. Name a source's watermark column, as in watermark: {column: ts, delay: 5s},"
+                            + " a window_time, or a column `from: proctime`, unchanged; a regular join or a GROUP BY leaves no such column");
         }
     }
 
-    /** Windows close by the watermark, so they must be over the very column that it follows. */
-    public static void requireEventTime(Flow rows, Term time) {
-        if (!(rows.input() instanceof Table table)) {
-            throw new QueryException("TUMBLE is not supported over the result of a GROUP BY");
-        }
-        EventTime eventTime = table.eventTime();
-        if (eventTime == null) {
-            throw new QueryException("TUMBLE needs a watermark, and the source " + table.name()
-                    + " has none; give it one, such as watermark: {column: " + time.text() + ", delay: 5s}");
-        }
-        if (!time.expr().equals(new Expr.Column(eventTime.column(), TIMESTAMP))) {
-            throw new QueryException("the DESCRIPTOR of TUMBLE must be "
-                    + table.columns().get(eventTime.column()).name() + ", the watermark column of " + table.name()
-                    + ", unchanged");
-        }
+    /** The three columns of an operator's results that have the start in the given field, and the end in the next. */
+    static List<Term> bounds(int startField, Window window, Time time) {
+        Term end = Terms.result(startField + 1, Types.TIMESTAMP, COLUMNS.get(1));
+        return withRoles(
+                Terms.result(startField, Types.TIMESTAMP, COLUMNS.get(0)), end, window, time.isProcessing(), null);
     }
 
-    static Optional<Bounds> boundsAmong(List<Term> keys) {
-        List<Expr> exprs = keys.stream().map(Term::expr).toList();
-        for (Expr key : exprs) {
-            if (key instanceof Call call
-                    && call.evaluation() instanceof Evaluation.Method method
-                    && method.owner() == TumblingWindows.class) {
-                Bounds bounds = new Bounds((Expr.Column) call.operands().get(0), (Tumble)
-                        method.settings().get(0));
-                if (exprs.contains(bounds.start()) && exprs.contains(bounds.end())) {
-                    return Optional.of(bounds);
-                }
-            }
+    private static Flow fixed(Flow arm, Window.Fixed window, Term column) {
+        Term time = column.over(arm.columns());
+        boolean processing = column.role().time() == Time.Domain.PROCESSING;
+        if (window.tumbles()) {
+            List<Term> bounds = withRoles(
+                    slice("start", window, time),
+                    slice("end", window, time),
+                    window,
+                    processing,
+                    new Role.Origin(time, null));
+            return arm.project(Terms.concat(arm.columns(), bounds));
         }
-        return Optional.empty();
+        List<Field> element = COLUMNS.subList(0, 2).stream()
+                .map(name -> new Field(name, Types.TIMESTAMP))
+                .toList();
+        Flow repeated = arm.expand(
+                new Flow.Repeater(window.shape(), surroundings -> new WindowsOf(window), element, null),
+                List.of(column),
+                List.of(),
+                false);
+        int start = arm.columns().size();
+        List<Term> bounds = withRoles(
+                repeated.columns().get(start),
+                repeated.columns().get(start + 1),
+                window,
+                processing,
+                new Role.Origin(time, arm.nextExpansion()));
+        return repeated.project(Terms.concat(arm.columns(), bounds));
     }
 
-    private static ScalarFunction column(String name, ScalarFunction.Binder binder) {
-        return ScalarFunction.define(name, "TUMBLE", "").binds(3, 3, binder);
+    private static Term slice(String bound, Window.Fixed window, Term time) {
+        return ScalarFunction.define(bound + " of " + window.shape(), "", "")
+                .binds(
+                        1,
+                        1,
+                        arguments ->
+                                Call.method(Types.TIMESTAMP, Slices.class, bound, List.of(arguments.get(0)), window))
+                .apply(List.of(time), texts -> "window_" + bound, window.zone());
     }
 
-    private static Expr bound(String which, Arguments arguments) {
-        if (!arguments.get(0).type().equals(TIMESTAMP)) {
-            throw new QueryException("the DESCRIPTOR of TUMBLE must be a TIMESTAMP, the source's watermark column");
-        }
-        long size = ((Expr.Interval) arguments.get(1)).millis();
-        long offset = Math.floorMod(((Expr.Interval) arguments.get(2)).millis(), size);
-        return bound(
-                which,
-                arguments.get(0),
-                new Tumble(0, size, offset, size % DAY == 0 ? arguments.zone() : ZoneOffset.UTC));
-    }
-
-    private static Expr bound(String which, Expr time, Tumble shape) {
-        return Call.method(TIMESTAMP, TumblingWindows.class, which, List.of(time), shape);
-    }
-
-    private static Expr last(Expr end) {
-        return Call.operator(TIMESTAMP, "%s - 1L", end);
+    private static List<Term> withRoles(
+            Term start, Term end, Window window, boolean processing, Role.@Nullable Origin origin) {
+        List<Term> terms = List.of(start, end, Terms.lastMillisecond(end));
+        return Arrays.stream(Role.Part.values())
+                .map(part -> terms.get(part.ordinal()).as(new Role.Bound(part, window, processing, origin)))
+                .toList();
     }
 }

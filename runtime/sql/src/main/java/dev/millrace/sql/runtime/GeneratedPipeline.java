@@ -3,6 +3,7 @@ package dev.millrace.sql.runtime;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
+import java.time.InstantSource;
 import java.util.List;
 
 /**
@@ -15,6 +16,9 @@ public abstract class GeneratedPipeline implements RowConsumer {
     protected final Row[] rows;
     protected final RowConsumer[] outputs;
     private final List<String> labels;
+    private final InstantSource clock;
+    private long now;
+    private long nowOfRow;
 
     /** Whether the value that the last expression returned stands for NULL. */
     protected boolean isNull;
@@ -22,7 +26,7 @@ public abstract class GeneratedPipeline implements RowConsumer {
     /** Counts the input's rows. A shared value is current while it is stamped with this count. */
     protected long row;
 
-    /** Counts the elements of UNNESTs likewise. */
+    /** Counts the elements of expansions likewise. */
     protected long element;
 
     /**
@@ -33,7 +37,13 @@ public abstract class GeneratedPipeline implements RowConsumer {
      * @param rows one to fill for each output
      * @param labels the SQL of the expressions that can fail
      */
-    public record Parts(long[] longs, Object[] objects, Row[] rows, RowConsumer[] outputs, List<String> labels) {}
+    public record Parts(
+            long[] longs,
+            Object[] objects,
+            Row[] rows,
+            RowConsumer[] outputs,
+            List<String> labels,
+            InstantSource clock) {}
 
     protected GeneratedPipeline(Parts parts) {
         longs = parts.longs();
@@ -41,6 +51,16 @@ public abstract class GeneratedPipeline implements RowConsumer {
         rows = parts.rows();
         outputs = parts.outputs();
         labels = parts.labels();
+        clock = parts.clock();
+    }
+
+    /** The same for all of a row's expressions. */
+    protected final long now() {
+        if (nowOfRow != row) {
+            now = clock.millis();
+            nowOfRow = row;
+        }
+        return now;
     }
 
     /** Adds the expression to a fault of the data. Anything else is a fault of ours, and passes unchanged. */

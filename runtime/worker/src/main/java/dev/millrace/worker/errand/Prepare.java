@@ -116,9 +116,7 @@ public final class Prepare {
             if (stage instanceof StatefulStage stateful) {
                 String name = names.stage(stage.name());
                 stages.put(
-                        stage.name(),
-                        new JobRecord.StageTopic(
-                                name, null, name, shufflePartitions, PlanIdentity.stateSchema(stateful)));
+                        stage.name(), new JobRecord.StageTopic(name, null, name, shufflePartitions, stateful.shape()));
                 start.put(stage.name(), initialPositions(Collections.nCopies(shufflePartitions, 0L)));
             }
         }

@@ -4,14 +4,10 @@ import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Sink;
-import dev.millrace.engine.data.Field;
-import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
-import dev.millrace.engine.plan.Tumble;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -45,22 +41,6 @@ public final class PlanIdentity {
         return identity;
     }
 
-    /** Describes the rows in a stage's shuffle and state. */
-    public static String stateSchema(StatefulStage stage) {
-        Aggregation operator = stage.operator();
-        Tumble window = operator.window();
-        return "input " + operator.input().stream().map(Field::type).toList()
-                + " keys " + operator.keyCount()
-                + (window == null
-                        ? ""
-                        : " tumble " + List.of(window.timeField(), window.sizeMillis(), window.offsetMillis()))
-                + " calls "
-                + operator.calls().stream()
-                        .map(call ->
-                                call.function() + "(" + Objects.toString(call.argument(), "*") + ") " + call.result())
-                        .toList();
-    }
-
     /** @throws JobException if the job is not the one that the record was written for */
     public static void check(JobRecord record, JobDefinition job, JobPlan plan) {
         Map<String, String> wanted = of(job, plan);
@@ -71,7 +51,7 @@ public final class PlanIdentity {
         for (Stage stage : plan.stages()) {
             if (changed.isEmpty() && stage instanceof StatefulStage stateful) {
                 JobRecord.StageTopic recorded = record.stages().get(stage.name());
-                if (recorded == null || !stateSchema(stateful).equals(recorded.stateSchema())) {
+                if (recorded == null || !stateful.shape().equals(recorded.stateSchema())) {
                     changed.add("the state of stage " + stage.name());
                 } else if (shufflePartitions != null && shufflePartitions != record.shufflePartitions()) {
                     changed.add("parallelism.shufflePartitions, which was " + record.shufflePartitions());

@@ -2,6 +2,7 @@ package dev.millrace.worker.slot;
 
 import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.task.TaskContext;
 import java.util.function.IntSupplier;
 
@@ -25,7 +26,7 @@ record SlotContext(JobRuntime runtime, Stage stage, StageSignals signals, SlotCl
                 epoch,
                 runtime.codecs(),
                 batch,
-                runtime.clock(),
+                Surroundings.of(runtime.clock()),
                 memory::bytes);
     }
 }

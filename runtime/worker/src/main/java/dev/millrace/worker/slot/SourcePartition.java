@@ -6,6 +6,7 @@ import dev.millrace.engine.plan.EventTime;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.task.SourceTask;
 import dev.millrace.engine.task.Tasks;
+import dev.millrace.engine.time.Ticks;
 import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.JobRecord;
 import java.time.Duration;
@@ -20,7 +21,10 @@ final class SourcePartition extends OwnedPartition {
     private final SourceTask task;
     private final boolean timed;
     private final @Nullable Duration idleAfter;
+    private final long tickMillis;
+
     private JobRecord.@Nullable Pass pass;
+    private long tickedAt;
     private long activeAt;
     private long idleCheckedAt;
     private @Nullable Long committedAt;
@@ -36,6 +40,7 @@ final class SourcePartition extends OwnedPartition {
         EventTime time = stage.eventTime();
         this.timed = time != null;
         this.idleAfter = time == null ? null : time.idleAfter();
+        this.tickMillis = partition == 0 ? Ticks.interval(slot.runtime().plan(), stage) : Ticks.NEVER;
         this.pass = slot.signals().pass();
         this.activeAt = slot.now();
         this.task = Tasks.source(stage, slot.task(partition, epoch, this::partitions, memory), committed.facts());
@@ -87,6 +92,12 @@ final class SourcePartition extends OwnedPartition {
         input.skipGap(limit);
         if (input.next() != before) {
             markDirty(now);
+        }
+        // Nothing follows a pass's barrier.
+        if (now - tickedAt >= tickMillis && (pass == null || task.facts().barrier() < pass.barrier())) {
+            markDirty(now);
+            task.tick();
+            tickedAt = now;
         }
         if (pass != null) {
             sendBarrierAtEnd(pass, now);

@@ -49,7 +49,7 @@ final class StatefulPartition extends OwnedPartition {
                 runtime.folder().store(),
                 runtime.folder().checkpoints(runtime.record(), stage.name(), partition),
                 files);
-        this.timed = stage.operator().window() != null;
+        this.timed = stage.operator().usesEventTime();
         this.checkpointer = new Checkpointer(slot, partition, checkpoints);
         this.restore = new Restore(
                 slot, stage, slot.task(partition, epoch, slot.signals()::partitions, memory), checkpoints, files);

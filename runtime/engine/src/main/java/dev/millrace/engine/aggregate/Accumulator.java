@@ -1,0 +1,24 @@
+package dev.millrace.engine.aggregate;
+
+import dev.millrace.engine.data.Row;
+
+/** Keeps one call's part of a {@link Group}. A sign is 1 to add, or -1 to take out what was added before. */
+sealed interface Accumulator permits Counter, Distinct, DoubleSum, ExactSum, Extreme, Sequence, WideDecimalSum {
+
+    /**
+     * Adds the argument of a row, which is not NULL.
+     *
+     * @param order rises from row to row
+     */
+    void add(Group group, Row row, long order, int sign);
+
+    /** Adds a partial aggregate that has values of the argument. Only combinable calls get one. */
+    default void add(Group group, Partial partial) {
+        throw new IllegalStateException(getClass().getSimpleName() + " takes no partial aggregates");
+    }
+
+    void merge(Group from, Group into, int sign);
+
+    /** @throws BadRowException if the result does not fit its type */
+    void result(Group group, Row out, int field);
+}

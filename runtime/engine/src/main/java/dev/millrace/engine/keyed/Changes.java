@@ -1,0 +1,101 @@
+package dev.millrace.engine.keyed;
+
+import dev.millrace.engine.data.Row;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/**
+ * Merges a key's updates within a batch. It notes a key's results before their first change, and at a flush emits the
+ * difference: all retractions, and then all inserts.
+ */
+final class Changes {
+    private static final int OVERHEAD_BYTES = 128;
+
+    private final Results results;
+    private final Workspace workspace;
+    private final LongSupplier budget;
+    private final boolean retracts;
+    private final Map<ByteBuffer, Held> held = new LinkedHashMap<>();
+    private long heldBytes;
+
+    /** A logic's results, as bytes. */
+    interface Results {
+        /** The key's results at the moment. Nobody may change the arrays afterwards. */
+        List<byte[]> of(byte[] key);
+
+        /** A row that the next call may reuse. */
+        Row decode(byte[] key, byte[] result);
+    }
+
+    private record Held(byte[] key, List<byte[]> before) {}
+
+    /**
+     * @param budget past this much heap, it flushes early
+     * @param retracts false to emit the new results alone, whether they differ or not
+     */
+    Changes(Results results, Workspace workspace, LongSupplier budget, boolean retracts) {
+        this.results = results;
+        this.workspace = workspace;
+        this.budget = budget;
+        this.retracts = retracts;
+    }
+
+    /** Call before the key's state changes. */
+    void expect(byte[] key) {
+        if (workspace.isMuted() || held.containsKey(ByteBuffer.wrap(key))) {
+            return;
+        }
+        if (heldBytes > budget.getAsLong()) {
+            flush();
+        }
+        List<byte[]> before = retracts ? results.of(key) : List.of();
+        held.put(ByteBuffer.wrap(key), new Held(key, before));
+        heldBytes += OVERHEAD_BYTES + key.length;
+        before.forEach(result -> heldBytes += OVERHEAD_BYTES + result.length);
+    }
+
+    /** Emits one key's changes now, as its state is about to expire. */
+    void flush(byte[] key) {
+        Held one = held.remove(ByteBuffer.wrap(key));
+        if (one != null) {
+            emit(one);
+        }
+    }
+
+    void flush() {
+        held.values().forEach(this::emit);
+        held.clear();
+        heldBytes = 0;
+    }
+
+    private void emit(Held one) {
+        List<byte[]> after = results.of(one.key());
+        missing(one.before(), after).forEach(gone -> workspace.emit(results.decode(one.key(), gone), true));
+        missing(after, one.before()).forEach(fresh -> workspace.emit(results.decode(one.key(), fresh), false));
+    }
+
+    /** Those of some results that the others lack, counting equal ones. */
+    private static List<byte[]> missing(List<byte[]> some, List<byte[]> others) {
+        if (some.isEmpty() || others.isEmpty()) {
+            return some;
+        }
+        if (some.size() == 1 && others.size() == 1) {
+            return Arrays.equals(some.get(0), others.get(0)) ? List.of() : some;
+        }
+        Map<ByteBuffer, Integer> counts = new HashMap<>();
+        others.forEach(other -> counts.merge(ByteBuffer.wrap(other), 1, Integer::sum));
+        List<byte[]> missing = new ArrayList<>();
+        for (byte[] result : some) {
+            if (counts.merge(ByteBuffer.wrap(result), -1, Integer::sum) < 0) {
+                missing.add(result);
+            }
+        }
+        return missing;
+    }
+}

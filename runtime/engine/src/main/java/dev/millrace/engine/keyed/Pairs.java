@@ -1,0 +1,73 @@
+package dev.millrace.engine.keyed;
+
+import dev.millrace.engine.binary.RowCodec;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.plan.Join;
+import dev.millrace.engine.plan.Surroundings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The result row of a join, which its logic fills a side at a time. Side 0 is the left, and 1 the right. */
+final class Pairs {
+    private final Join join;
+    private final Workspace workspace;
+    private final int[] firstField;
+    private final RowCodec[] codecs;
+    private final @Nullable RowConsumer condition;
+    private final Row pair;
+    private final Row lone;
+    private boolean met;
+
+    Pairs(Join join, Surroundings surroundings, Workspace workspace) {
+        this.join = join;
+        this.workspace = workspace;
+        firstField = new int[] {0, join.left().width()};
+        codecs = new RowCodec[] {new RowCodec(join.left(), 0), new RowCodec(join.right(), firstField[1])};
+        condition = join.condition() == null
+                ? null
+                : join.condition().instantiate(List.of(row -> met = true), surroundings);
+        pair = new Row(join.left().width() + join.right().width());
+        lone = new Row(join.left().width() + join.right().width());
+    }
+
+    /** Sets the key on both sides, and one side's other fields. Returns false if the key has a NULL. */
+    boolean begin(byte[] key, int side, byte[] fields, int from) {
+        codecs[1 - side].keys().read(key, 0, pair);
+        codecs[side].read(key, fields, from, pair);
+        for (int field = 0; field < join.left().keyCount(); field++) {
+            if (pair.isNull(field)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    long timeOf(int side) {
+        return workspace.timeOf(join.inputs().get(side).time(), pair, firstField[side]);
+    }
+
+    /** Sets the other side's fields, and returns whether the two rows are partners. */
+    boolean complete(int side, byte[] fields, int from) {
+        workspace.spend(fields.length);
+        codecs[side].values().read(fields, from, pair);
+        met = condition == null;
+        if (condition != null) {
+            condition.accept(pair);
+        }
+        return met;
+    }
+
+    void emit(boolean retraction) {
+        workspace.emit(pair, retraction);
+    }
+
+    /** Emits a row beside NULLs, if the join preserves its side. */
+    void emitAlone(byte[] key, int side, byte[] fields, int from, boolean retraction) {
+        if (join.type().preserves(side)) {
+            lone.setNull(0, firstField[1] + join.right().width());
+            codecs[side].read(key, fields, from, lone);
+            workspace.emit(lone, retraction);
+        }
+    }
+}

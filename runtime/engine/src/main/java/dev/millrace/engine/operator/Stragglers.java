@@ -1,0 +1,58 @@
+package dev.millrace.engine.operator;
+
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Keyed;
+import dev.millrace.engine.shuffle.FrameWriter;
+import dev.millrace.engine.time.Slices;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watermarks wait for the end of the batch, except ahead of a row that they have overtaken. So rows are late exactly as if
+ * a watermark followed each, and input that is in order pays nothing for that.
+ */
+final class Stragglers {
+    private final FrameWriter frames;
+    private final LongSupplier watermark;
+    private final int timeField;
+    private final String timeName;
+    private final @Nullable Slices slices;
+    private final LongConsumer release;
+
+    /**
+     * @param slices null if any move of the watermark can make a row late
+     * @param release sends the rows that are held back, up to and without a time
+     */
+    Stragglers(Keyed input, FrameWriter frames, LongSupplier watermark, @Nullable Slices slices, LongConsumer release) {
+        this.frames = frames;
+        this.watermark = watermark;
+        this.timeField = input.time().field();
+        this.timeName = input.fields().get(timeField).name();
+        this.slices = slices;
+        this.release = release;
+    }
+
+    /** Returns the event time of a row that is about to be sent with the given key. */
+    long admit(Row row, ByteSink key) {
+        if (row.isNull(timeField)) {
+            throw new BadRowException("the event time " + timeName + " is NULL");
+        }
+        long time = row.getLong(timeField);
+        if (time <= watermark.getAsLong()) {
+            warn(time, frames.partitionOf(key, key.size()));
+        }
+        return time;
+    }
+
+    private void warn(long time, int partition) {
+        long current = watermark.getAsLong();
+        long decisive = slices == null ? current : slices.start(current + 1) - 1;
+        if (time <= decisive && !frames.hasHeard(partition, decisive)) {
+            release.accept(decisive + 1);
+            frames.mark(partition, current);
+        }
+    }
+}

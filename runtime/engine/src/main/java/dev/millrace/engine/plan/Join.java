@@ -1,0 +1,76 @@
+package dev.millrace.engine.plan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the rows of two inputs that have equal keys. A result is the left row's fields and then the right row's. A key
+ * with a NULL equals no other.
+ *
+ * @param bounds null for a regular join, which keeps its rows for ever
+ * @param condition what a pair must meet besides, if anything: it passes a result to its one output if that does
+ */
+public record Join(
+        Keyed left,
+        Keyed right,
+        Type type,
+        @Nullable Bounds bounds,
+        @Nullable Pipeline condition) implements OperatorPlan {
+
+    /** Which inputs' rows are emitted, beside NULLs, if they have no partner. */
+    public enum Type {
+        INNER,
+        LEFT,
+        RIGHT,
+        FULL;
+
+        /** @param side 0 for the left input, and 1 for the right */
+        public boolean preserves(int side) {
+            return this == FULL || this == (side == 0 ? LEFT : RIGHT);
+        }
+    }
+
+    /**
+     * The least and the most, in milliseconds, by which a right row's time may be after its partner's.
+     *
+     * @param windowed whether the times are the last milliseconds of windows, which take no row once they have closed
+     */
+    public record Bounds(long lower, long upper, boolean windowed) {
+        public static final Bounds SAME_WINDOW = new Bounds(0, 0, true);
+    }
+
+    @Override
+    public String kind() {
+        return "join";
+    }
+
+    @Override
+    public List<Keyed> inputs() {
+        return List.of(left, right);
+    }
+
+    @Override
+    public boolean updating() {
+        return bounds == null && (type != Type.INNER || left.updating() || right.updating());
+    }
+
+    @Override
+    public Retention retention() {
+        return bounds == null ? Retention.GROWING : Retention.UNTIL_CLOSED;
+    }
+
+    @Override
+    public long watermarkDelay() {
+        return bounds == null || bounds.windowed() || usesProcessingTime()
+                ? 0
+                : Math.max(0, Math.max(bounds.upper(), -bounds.lower())) + 1;
+    }
+
+    @Override
+    public String settings() {
+        if (bounds == null) {
+            return type.name();
+        }
+        return type + (bounds.windowed() ? " in windows" : " from " + bounds.lower() + " to " + bounds.upper() + " ms");
+    }
+}

@@ -1,0 +1,10 @@
+package dev.millrace.engine.plan;
+
+import dev.millrace.engine.data.RowConsumer;
+
+/** A lookup table's content at one moment. It never changes: a refresh makes another instance. Safe for any thread. */
+public interface TableRows {
+
+    /** Passes on each row, with the table's columns in order. */
+    void forEach(RowConsumer consumer);
+}

@@ -1,0 +1,150 @@
+package dev.millrace.engine.state;
+
+import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.data.ByteSink;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One task's keyed state, as {@link Bucket}s in a write-back cache over RocksDB. Finding a bucket costs the same however
+ * many others there are. Eviction empties the whole cache, which makes one large sorted write. Only the task's thread may
+ * use it.
+ */
+public final class Buckets implements AutoCloseable {
+    /** With less, reading one page would evict the one before it, and each entry would get a file of its own. */
+    private static final long SMALLEST_BUDGET = 16 << 10;
+
+    private static final int CALLS_PER_BUDGET_CHECK = 256;
+    private static final int TYPICAL_ENTRY_BYTES = 400;
+
+    private final RocksStore store;
+    private final LongSupplier budget;
+    private final UnsavedEntries unsaved = new UnsavedEntries();
+    private final HeapMeter meter = new HeapMeter();
+    private final ByteSink idRest = new ByteSink(64);
+    private final ByteSink idWhole = new ByteSink(64);
+    private Map<BucketId, CachedBucket> cached = new HashMap<>();
+
+    /** Whether the cache has all that the store does, so that a miss needs no read. */
+    private boolean whole = true;
+
+    private long limit = SMALLEST_BUDGET;
+    private int calls;
+
+    Buckets(RocksStore store, LongSupplier budget) {
+        this.store = store;
+        this.budget = budget;
+    }
+
+    /**
+     * @param kind from 0 to 255; with the qualifier, it tells apart the buckets of one key
+     * @param key of the shuffle, so that the bucket belongs wherever that key's rows go
+     */
+    public Bucket get(int kind, long qualifier, byte[] key) {
+        return new Bucket(this, BucketId.of(kind, qualifier, key, idRest, idWhole));
+    }
+
+    RocksStore store() {
+        return store;
+    }
+
+    HeapMeter meter() {
+        return meter;
+    }
+
+    UnsavedEntries unsaved() {
+        return unsaved;
+    }
+
+    @Nullable
+    CachedBucket find(BucketId id) {
+        CachedBucket bucket = cached.get(id);
+        return bucket != null || whole ? bucket : add(id);
+    }
+
+    CachedBucket add(BucketId id) {
+        CachedBucket bucket = new CachedBucket(this, id, whole);
+        cached.put(id, bucket);
+        meter.add(bucket.heapBytes());
+        return bucket;
+    }
+
+    /** Once there has been an eviction, an empty bucket is worth keeping: it spares a read. */
+    void releaseIfEmpty(CachedBucket bucket) {
+        if (whole && !bucket.stale && bucket.isEmpty()) {
+            cached.remove(bucket.id);
+            bucket.stale = true;
+            meter.add(-bucket.heapBytes());
+        }
+    }
+
+    void makeRoom() {
+        if (meter.bytes() > limit || ++calls % CALLS_PER_BUDGET_CHECK == 0) {
+            limit = Math.max(SMALLEST_BUDGET, budget.getAsLong());
+            if (meter.bytes() > limit) {
+                unsaved.save(store);
+                release();
+            }
+        }
+    }
+
+    private void release() {
+        cached.values().forEach(CachedBucket::release);
+        cached = new HashMap<>();
+        meter.add(-meter.bytes());
+        whole = !store.exists();
+    }
+
+    /** Makes the folder and puts the state in it, all but a fact, which the caller keeps for {@link #restore}. */
+    public void snapshot(Path folder, ByteSink facts) throws IOException {
+        for (Entry entry : unsaved.save(store)) {
+            if (entry.deleted) {
+                meter.add(-entry.heapBytes());
+                entry.bucket.forgetTombstones();
+                releaseIfEmpty(entry.bucket);
+            }
+        }
+        store.snapshot(folder);
+        Binary.writeBoolean(facts, store.exists());
+    }
+
+    /**
+     * Opens the snapshot that is in the task's folder.
+     *
+     * @throws UnreadableException if what it reads of the files is damaged, or of a later release
+     */
+    public void restore(BinaryReader facts) {
+        if (facts.readBoolean()) {
+            RocksStore.restoring(() -> {
+                store.restore();
+                byte[] start = UnsavedEntries.open(store);
+                if (store.estimateKeys() * TYPICAL_ENTRY_BYTES >= budget.getAsLong() || !warmUp(start)) {
+                    release();
+                }
+            });
+        }
+    }
+
+    /** One scan is far cheaper than a read for each bucket. Returns whether all of the store fitted. */
+    private boolean warmUp(byte[] start) {
+        long room = budget.getAsLong() / 4 * 3;
+        store.scan(start, (storeKey, value) -> {
+            BucketId id = BucketId.ofStoreKey(storeKey);
+            CachedBucket bucket = cached.get(id);
+            (bucket == null ? add(id) : bucket).load(id.entryKey(storeKey), value);
+            return meter.bytes() < room;
+        });
+        return meter.bytes() < room;
+    }
+
+    @Override
+    public void close() {
+        release();
+        store.close();
+    }
+}

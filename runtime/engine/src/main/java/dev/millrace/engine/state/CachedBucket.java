@@ -1,0 +1,182 @@
+package dev.millrace.engine.state;
+
+import dev.millrace.engine.data.ByteSink;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the cache has of one bucket. It knows one range of keys in full, and reads the store, a page at a time, to move
+ * or extend that range. So a bucket can be far larger than the cache.
+ */
+final class CachedBucket {
+    private static final int OVERHEAD_BYTES = 200;
+    private static final int FIRST_PAGE_ENTRIES = 32;
+    private static final int LARGEST_PAGE_ENTRIES = 1024;
+    private static final int PAGE_BYTES = 256 << 10;
+
+    final BucketId id;
+
+    /** The cache has let go of it. */
+    boolean stale;
+
+    private final Buckets cache;
+    private final TreeMap<byte[], Entry> entries = new TreeMap<>(Arrays::compareUnsigned);
+
+    /** Tombstones that are not saved yet. */
+    private @Nullable TreeMap<byte[], Entry> deleted;
+
+    private byte[] knownFrom = Bucket.NOTHING;
+
+    /** Null for the bucket's end. */
+    private byte @Nullable [] knownUntil;
+
+    /** @param known whether the store is known to have nothing of it */
+    CachedBucket(Buckets cache, BucketId id, boolean known) {
+        this.cache = cache;
+        this.id = id;
+        knownUntil = known ? null : Bucket.NOTHING;
+    }
+
+    long heapBytes() {
+        return (long) OVERHEAD_BYTES + id.length();
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty() && (deleted == null || deleted.isEmpty());
+    }
+
+    @Nullable
+    Entry get(byte[] key) {
+        Entry entry = entries.get(key);
+        if (entry != null || isKnown(key)) {
+            return entry;
+        }
+        know(key);
+        return entries.get(key);
+    }
+
+    @Nullable
+    Entry ceiling(byte[] key) {
+        know(key);
+        while (true) {
+            Map.Entry<byte[], Entry> found = entries.ceilingEntry(key);
+            if (knownUntil == null) {
+                return found == null ? null : found.getValue();
+            }
+            if (found != null && Arrays.compareUnsigned(found.getKey(), knownUntil) < 0) {
+                return found.getValue();
+            }
+            readPage(knownUntil);
+        }
+    }
+
+    void put(byte[] key, byte[] value) {
+        Entry entry = entries.get(key);
+        if (entry == null) {
+            Entry tombstone = deleted == null ? null : deleted.remove(key);
+            if (tombstone != null) {
+                drop(tombstone);
+            }
+            entry = add(key, value, tombstone != null || !isKnown(key));
+        } else {
+            cache.meter().add((long) value.length - entry.value.length);
+            entry.value = value;
+        }
+        cache.unsaved().add(entry);
+    }
+
+    void remove(byte[] key) {
+        Entry entry = entries.remove(key);
+        if (entry == null && (isKnown(key) || isDeleted(key))) {
+            return;
+        }
+        if (entry != null) {
+            drop(entry);
+        }
+        if (entry == null || entry.stored) {
+            Entry tombstone = new Entry(this, key, Bucket.NOTHING, true);
+            tombstone.deleted = true;
+            if (deleted == null) {
+                deleted = new TreeMap<>(Arrays::compareUnsigned);
+            }
+            deleted.put(key, tombstone);
+            cache.unsaved().add(tombstone);
+            cache.meter().add(tombstone.heapBytes());
+        }
+    }
+
+    /** Handles may outlive it, and must not keep its entries on the heap. */
+    void release() {
+        stale = true;
+        entries.clear();
+        deleted = null;
+    }
+
+    void forgetTombstones() {
+        deleted = null;
+    }
+
+    /** Takes an entry of the store, unless it has newer word of that key. */
+    void load(byte[] key, byte[] value) {
+        if (!entries.containsKey(key) && !isDeleted(key)) {
+            add(key, value, true);
+        }
+    }
+
+    private Entry add(byte[] key, byte[] value, boolean stored) {
+        Entry entry = new Entry(this, key, value, stored);
+        entries.put(key, entry);
+        cache.meter().add(entry.heapBytes());
+        return entry;
+    }
+
+    private void drop(Entry entry) {
+        if (entry.unsavedAt != Entry.SAVED) {
+            cache.unsaved().remove(entry);
+        }
+        cache.meter().add(-entry.heapBytes());
+    }
+
+    private boolean isDeleted(byte[] key) {
+        return deleted != null && deleted.containsKey(key);
+    }
+
+    private boolean isKnown(byte[] key) {
+        return (knownFrom.length == 0 || Arrays.compareUnsigned(key, knownFrom) >= 0)
+                && (knownUntil == null || Arrays.compareUnsigned(key, knownUntil) < 0);
+    }
+
+    /** Most buckets are small, so the first read begins at the start, and is the last. */
+    private void know(byte[] key) {
+        if (knownUntil != null && knownUntil.length == 0) {
+            readPage(Bucket.NOTHING);
+        }
+        if (!isKnown(key)) {
+            knownFrom = Arrays.equals(key, knownUntil) ? knownFrom : key;
+            readPage(key);
+        }
+    }
+
+    private void readPage(byte[] from) {
+        ByteSink start = new ByteSink(id.length() + from.length);
+        id.writeStoreKey(from, start);
+        int[] left = {Math.max(FIRST_PAGE_ENTRIES, Math.min(LARGEST_PAGE_ENTRIES, entries.size() / 8)), PAGE_BYTES};
+        knownUntil = null;
+        cache.store().seek(start.array(), (storeKey, value) -> {
+            if (!id.begins(storeKey)) {
+                return false;
+            }
+            byte[] key = id.entryKey(storeKey);
+            if (left[0] == 0 || left[1] <= 0) {
+                knownUntil = key;
+                return false;
+            }
+            left[0]--;
+            left[1] -= key.length + value.length;
+            load(key, value);
+            return true;
+        });
+    }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.engine.task;
+
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.keyed.KeyedOperator;
+import dev.millrace.engine.operator.AggregateSender;
+import dev.millrace.engine.operator.GroupAggregate;
+import dev.millrace.engine.operator.Operator;
+import dev.millrace.engine.operator.RowSender;
+import dev.millrace.engine.operator.ShuffleSender;
+import dev.millrace.engine.operator.WindowAggregate;
+import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.engine.plan.OperatorPlan;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.plan.Surroundings;
+import dev.millrace.engine.plan.Window;
+import dev.millrace.engine.shuffle.FrameWriter;
+import dev.millrace.engine.state.StateStores;
+import java.nio.file.Path;
+import java.util.function.LongSupplier;
+
+/** Picks the code that runs an operator's plan, on both sides of its shuffle. */
+final class Operators {
+    private Operators() {}
+
+    static ShuffleSender sender(
+            OperatorPlan reader, int input, FrameWriter frames, LongSupplier watermark, LongSupplier budget) {
+        return reader instanceof Aggregation aggregation
+                ? new AggregateSender(aggregation, frames, watermark, budget)
+                : new RowSender(reader, input, frames, watermark);
+    }
+
+    static Operator open(
+            StatefulStage stage,
+            Surroundings surroundings,
+            StateStores stores,
+            Path folder,
+            LongSupplier budget,
+            RowConsumer out) {
+        if (stage.operator() instanceof Aggregation aggregation && aggregation.isCombinable() && stage.ttl() == null) {
+            if (aggregation.upserts()) {
+                return new GroupAggregate(aggregation, stores, folder, budget, out);
+            }
+            if (aggregation.usesEventTime() && aggregation.window() instanceof Window.Fixed fixed && fixed.tumbles()) {
+                return new WindowAggregate(aggregation, stores, folder, budget, out);
+            }
+        }
+        return new KeyedOperator(
+                stage,
+                surroundings,
+                stores.openBuckets(folder, () -> budget.getAsLong() / 8 * 7),
+                () -> budget.getAsLong() / 8,
+                out);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.millrace.sql;
+
+import dev.millrace.engine.plan.Aggregation;
+import dev.millrace.engine.plan.Deduplication;
+import dev.millrace.engine.plan.Join;
+import dev.millrace.engine.plan.OperatorPlan;
+import dev.millrace.engine.plan.Rank;
+
+/** Words for state that grows without bound. They are short, since all of a job's must fit its status. */
+final class StateWarnings {
+    private StateWarnings() {}
+
+    static String of(OperatorPlan operator) {
+        if (operator instanceof Aggregation) {
+            return warning("GROUP BY without a window keeps every group", "group by a window");
+        }
+        if (operator instanceof Join) {
+            return warning("a regular join keeps every row", "bound the times of its two sides");
+        }
+        if (operator instanceof Deduplication) {
+            return warning("keeping the first row of each key remembers every key", "deduplicate within a time");
+        }
+        if (operator instanceof Rank) {
+            return warning("a top-N keeps rows of every partition", "partition it by a window");
+        }
+        return warning("its " + operator.kind() + " stage keeps every key", "keep the keys few");
+    }
+
+    private static String warning(String cause, String remedy) {
+        return cause + " for ever, so its state grows without bound; " + remedy + ", or set a ttl";
+    }
+}

@@ -1,0 +1,73 @@
+package dev.millrace.sql.calcite;
+
+import dev.millrace.sql.expr.Types;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.util.SqlShuttle;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+
+/** Calcite's validator, for a query whose operators are all ours. */
+final class Validator extends SqlValidatorImpl {
+
+    Validator(CalciteCatalogReader catalog, RelDataTypeFactory types) {
+        super(
+                SqlOperatorTables.of(
+                        SqlStdOperatorTable.UNION,
+                        SqlStdOperatorTable.UNION_ALL,
+                        SqlStdOperatorTable.COALESCE,
+                        SqlStdOperatorTable.AS),
+                catalog,
+                types,
+                SqlValidator.Config.DEFAULT
+                        .withConformance(QueryText.DIALECT)
+                        .withTypeCoercionEnabled(false)
+                        .withIdentifierExpansion(true));
+    }
+
+    /** Calcite would insist on an OVER of its own kind. */
+    @Override
+    protected void validateQualifyClause(SqlSelect select) {
+        SqlNode written = select.getQualify();
+        if (written != null) {
+            SqlValidatorScope scope = getSelectScope(select);
+            SqlNode condition = expand(written.accept(new Aliases(select.getSelectList())), scope);
+            select.setQualify(condition);
+            condition.validate(this, scope);
+            if (!RelTypes.fromCalcite(deriveType(scope, condition)).equals(Types.BOOLEAN)) {
+                throw QueryText.fault(
+                        written.getParserPosition(), "QUALIFY needs a BOOLEAN; compare it with something");
+            }
+        }
+    }
+
+    /** Replaces the names that a select list gives with what they stand for. */
+    private static final class Aliases extends SqlShuttle {
+        private final SqlNodeList items;
+
+        Aliases(SqlNodeList items) {
+            this.items = items;
+        }
+
+        @Override
+        public SqlNode visit(SqlIdentifier name) {
+            return items.stream()
+                    .filter(item -> item.getKind() == SqlKind.AS
+                            && name.isSimple()
+                            && name.getSimple().equals(SqlValidatorUtil.alias(item)))
+                    .map(SqlUtil::stripAs)
+                    .findFirst()
+                    .orElse(name);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.millrace.sql.runtime;
+
+import dev.millrace.engine.binary.FieldCodec;
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.Field;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.plan.Pipeline;
+import dev.millrace.engine.plan.Surroundings;
+import dev.millrace.engine.plan.TableRows;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A lookup table's rows by one join's keys. All tasks share it, and the first to see a new version of the table builds it. */
+public final class LookupIndex implements Expansion.Factory {
+    private final String table;
+    private final Pipeline preparation;
+    private final int keyCount;
+    private final FieldCodec keys;
+    private final FieldCodec prepared;
+    private final FieldCodec elements;
+
+    private volatile @Nullable Version current;
+
+    private record Version(TableRows source, Map<ByteBuffer, List<byte[]>> rows) {}
+
+    /** @param preparation filters the table's rows, and gives each one's keys and then its element */
+    public LookupIndex(String table, Pipeline preparation, List<Field> key, List<Field> element) {
+        this.table = table;
+        this.preparation = preparation;
+        keyCount = key.size();
+        keys = FieldCodec.ofKey(key, 0);
+        prepared = FieldCodec.ofValues(element, keyCount);
+        elements = FieldCodec.ofValues(element, 0);
+    }
+
+    @Override
+    public Expansion create(Surroundings surroundings) {
+        return new Lookup(surroundings);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each version of a table is an instance.
+    private boolean isCurrent(@Nullable Version version, Surroundings surroundings) {
+        return version != null && version.source() == surroundings.tables().apply(table);
+    }
+
+    private synchronized Version build(Surroundings surroundings) {
+        Version version = current;
+        if (version == null || !isCurrent(version, surroundings)) {
+            Map<ByteBuffer, List<byte[]>> rows = new HashMap<>();
+            RowConsumer add = row -> {
+                if (IntStream.range(0, keyCount).noneMatch(row::isNull)) {
+                    rows.computeIfAbsent(ByteBuffer.wrap(keys.toBytes(row)), key -> new ArrayList<>(1))
+                            .add(prepared.toBytes(row));
+                }
+            };
+            version = new Version(surroundings.tables().apply(table), rows);
+            try {
+                version.source().forEach(preparation.instantiate(List.of(add), surroundings));
+            } catch (BadRowException e) {
+                throw new BadRowException("a row of the lookup table " + table + " fails: " + e.getMessage());
+            }
+            current = version;
+        }
+        return version;
+    }
+
+    private final class Lookup implements Expansion {
+        private final Surroundings surroundings;
+        private final ByteSink key = new ByteSink(64);
+        private List<byte[]> matches = List.of();
+        private int next;
+
+        Lookup(Surroundings surroundings) {
+            this.surroundings = surroundings;
+        }
+
+        @Override
+        public void start(Row operands) {
+            Version version = current;
+            if (version == null || !isCurrent(version, surroundings)) {
+                version = build(surroundings);
+            }
+            key.setSize(0);
+            keys.write(operands, key);
+            matches = version.rows().getOrDefault(ByteBuffer.wrap(key.array(), 0, key.size()), List.of());
+            next = 0;
+        }
+
+        @Override
+        public boolean next(Row element) {
+            if (next == matches.size()) {
+                return false;
+            }
+            elements.read(matches.get(next++), 0, element);
+            return true;
+        }
+    }
+}
