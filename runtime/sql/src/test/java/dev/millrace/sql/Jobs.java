@@ -1,4 +1,5 @@
 package dev.millrace.sql;
+import dev.millrace.crd.job.Step;
 
 import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.JobDefinition;
@@ -39,7 +40,10 @@ final class Jobs {
     }
 
     static Source watermarked(Source source, String column) {
-        Source.Watermark watermark = new Source.Watermark(column, Duration.ofSeconds(5), null, Duration.ofHours(1));
+        return watermarked(source, new Source.Watermark(column, Duration.ofSeconds(5), null, Duration.ofHours(1)));
+    }
+
+    static Source watermarked(Source source, Source.Watermark watermark) {
         return new Source(
                 source.name(),
                 source.topic(),
@@ -73,21 +77,22 @@ final class Jobs {
     }
 
     static JobDefinition job(ZoneId zone, List<Source> sources, Sink... sinks) {
+        return job(zone, sources, List.of(), null, sinks);
+    }
+
+    static JobDefinition job(ZoneId zone, List<Source> sources, List<Step> steps, Duration ttl, Sink... sinks) {
         return new JobDefinition(
                 Trigger.values()[0],
                 zone,
                 0,
                 null,
-                sources,
-                List.of(),
-                List.of(),
+                sources, List.of(), steps,
                 List.of(),
                 List.of(),
                 List.of(sinks),
                 null,
                 null,
                 null,
-                StateBackend.values()[0],
-                null);
+                StateBackend.values()[0], ttl);
     }
 }

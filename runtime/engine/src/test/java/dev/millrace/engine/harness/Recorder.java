@@ -1,4 +1,5 @@
 package dev.millrace.engine.harness;
+import java.util.Map;
 
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.task.TaskOutput;
@@ -8,8 +9,14 @@ import java.util.List;
 
 /** Keeps what a task writes until the test takes it, as an open transaction would. */
 public final class Recorder implements TaskOutput {
-    /** A sink's record. */
-    public record Result(String key, String line) {}
+    /** A sink's record; a tombstone has no line. */
+    public record Result(String key, String line) {
+
+        /** Applies it to the sink's rows by their keys. */
+        public void applyTo(Map<String, String> table) {
+            table.compute(key, (unused, before) -> line);
+        }
+    }
 
     /** A shuffle's record. */
     public record Shuffled(String stage, int partition, byte[] bytes) {
@@ -24,7 +31,7 @@ public final class Recorder implements TaskOutput {
     @Override
     public SinkWriter sink(String sink) {
         return (key, value) -> results.add(
-                new Result(new String(key, StandardCharsets.UTF_8), new String(value, StandardCharsets.UTF_8)));
+                new Result(new String(key, StandardCharsets.UTF_8), value == null ? null : new String(value, StandardCharsets.UTF_8)));
     }
 
     @Override

@@ -54,7 +54,7 @@ public final class Rig implements AutoCloseable {
     }
 
     public int partitions(String stage) {
-        return stage.equals(Plans.SOURCE) ? sourcePartitions : shufflePartitions;
+        return plan.stage(stage) instanceof SourceStage ? sourcePartitions : shufflePartitions;
     }
 
     public long now() {
@@ -66,7 +66,10 @@ public final class Rig implements AutoCloseable {
     }
 
     public SourceTask source(int partition, long cacheBytes, TaskOutput output, TaskFacts facts) {
-        SourceStage stage = (SourceStage) plan.stage(Plans.SOURCE);
+        return source((SourceStage) plan.stage(Plans.SOURCE), partition, cacheBytes, output, facts);
+    }
+
+    SourceTask source(SourceStage stage, int partition, long cacheBytes, TaskOutput output, TaskFacts facts) {
         return Tasks.source(stage, context(stage, partition, cacheBytes, output), facts);
     }
 

@@ -1,4 +1,5 @@
 package dev.millrace.engine.harness;
+import dev.millrace.engine.plan.SourceStage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,7 +30,7 @@ public final class Simulation {
 
         public List<String> lastLineOfEachKey() {
             Map<String, String> table = new HashMap<>();
-            results.forEach(result -> table.put(result.key(), result.line()));
+            results.forEach(result -> result.applyTo(table));
             return table.values().stream().sorted().toList();
         }
     }
@@ -43,25 +44,31 @@ public final class Simulation {
         this.random = random;
     }
 
-    /** Runs the lines of each of the source's partitions, and then closes all windows. */
+    /** Runs the lines of each partition of {@link Plans#SOURCE}, and then closes all windows. */
     public static Outcome run(JobPlan plan, List<List<String>> input, Random random, Path folder) {
+        return run(plan, Map.of(Plans.SOURCE, input), random, folder);
+    }
+
+    /** Likewise for any sources, by their names. They have equally many partitions. */
+    public static Outcome run(JobPlan plan, Map<String, List<List<String>>> input, Random random, Path folder) {
         Simulation simulation = new Simulation(random);
         try (Rig rig = new Rig(plan, folder, random.nextInt(4) > 0)) {
-            simulation.start(rig.withPartitions(input.size(), 1 + random.nextInt(3)), input);
-            return simulation.run(input.stream().mapToInt(List::size).max().orElseThrow() / TURNS_PER_SOURCE);
+            simulation.start(rig.withPartitions(input.get(plan.stages().get(0).name()).size(), 1 + random.nextInt(3)), input);
+            int longest = input.values().stream().flatMap(List::stream).mapToInt(List::size).max().orElseThrow();
+            return simulation.run(longest / TURNS_PER_SOURCE);
         } finally {
             simulation.sources.forEach(Runner::close);
             simulation.readers.forEach(Runner::close);
         }
     }
 
-    private void start(Rig rig, List<List<String>> input) {
+    private void start(Rig rig, Map<String, List<List<String>>> input) {
         for (Stage stage : rig.plan().stages()) {
             for (int partition = 0; partition < rig.partitions(stage.name()); partition++) {
                 if (stage instanceof StatefulStage stateful) {
                     readers.add(new StatefulRunner(rig, broker, random, stateful, partition));
                 } else {
-                    sources.add(new SourceRunner(rig, broker, random, partition, input.get(partition)));
+                    sources.add(new SourceRunner(rig, broker, random, (SourceStage) stage, partition, input.get(stage.name()).get(partition)));
                 }
             }
         }

@@ -1,4 +1,6 @@
 package dev.millrace.engine.harness;
+import java.time.Duration;
+import dev.millrace.engine.plan.SourceStage;
 
 import dev.millrace.engine.task.SourceTask;
 import dev.millrace.engine.task.TaskFacts;
@@ -13,6 +15,7 @@ final class SourceRunner implements Runner {
     private final Rig rig;
     private final Broker broker;
     private final Random random;
+    private final SourceStage stage;
     private final int partition;
     private final List<String> lines;
 
@@ -22,7 +25,8 @@ final class SourceRunner implements Runner {
     private int committedOffset;
     private TaskFacts committedFacts = TaskFacts.INITIAL;
 
-    SourceRunner(Rig rig, Broker broker, Random random, int partition, List<String> lines) {
+    SourceRunner(Rig rig, Broker broker, Random random, SourceStage stage, int partition, List<String> lines) {
+        this.stage = stage;
         this.rig = rig;
         this.broker = broker;
         this.random = random;
@@ -33,7 +37,7 @@ final class SourceRunner implements Runner {
 
     private void start() {
         output = new Recorder();
-        task = rig.source(partition, BUDGETS[random.nextInt(BUDGETS.length)], output, committedFacts);
+        task = rig.source(stage, partition, BUDGETS[random.nextInt(BUDGETS.length)], output, committedFacts);
         offset = committedOffset;
     }
 
@@ -42,6 +46,10 @@ final class SourceRunner implements Runner {
         if (offset == lines.size()) {
             return false;
         }
+        if (random.nextInt(10) == 0) {
+            task.tick();
+        }
+        rig.pass(Duration.ofMillis(random.nextInt(3)));
         task.process(TextCodecs.bytes(lines.get(offset++)));
         return true;
     }
@@ -56,7 +64,7 @@ final class SourceRunner implements Runner {
 
     void finish(long barrier) {
         task.finish();
-        task.barrier(barrier, rig.partitions(Plans.SOURCE));
+        task.barrier(barrier, rig.partitions(stage.name()));
         commit();
     }
 

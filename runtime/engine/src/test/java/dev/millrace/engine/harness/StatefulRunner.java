@@ -1,4 +1,6 @@
 package dev.millrace.engine.harness;
+import java.util.HashMap;
+import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -107,17 +109,20 @@ final class StatefulRunner implements Runner {
     void checkAgainstAnUndisturbedRun() {
         task.close();
         start(snapshots.get(0), Rig.ROOMY);
+        Map<String, String> committed = new HashMap<>();
+        Map<String, String> undisturbed = new HashMap<>();
         for (Commit commit : commits) {
             runTo(commit);
             task.flush();
-            assertThat(inKeyOrder(commit.results())).isEqualTo(inKeyOrder(output.takeResults()));
+            // Short of heap, an operator may emit updates that it would otherwise have merged.
+            if (stage.operator().updating()) {
+                commit.results().forEach(result -> result.applyTo(committed));
+                output.takeResults().forEach(result -> result.applyTo(undisturbed));
+                assertThat(committed).isEqualTo(undisturbed);
+            } else {
+                assertThat(commit.results()).isEqualTo(output.takeResults());
+            }
         }
-    }
-
-    private static List<Recorder.Result> inKeyOrder(List<Recorder.Result> results) {
-        return results.stream()
-                .sorted(Comparator.comparing(Recorder.Result::key))
-                .toList();
     }
 
     TaskFacts facts() {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Every stateful operator, put through the {@link Simulation} and compared with a naive reference. */
+/** The plainest aggregates, put through the {@link Simulation} and compared with a naive reference. */
 class ExactlyOnceTest {
     @TempDir
     Path folder;

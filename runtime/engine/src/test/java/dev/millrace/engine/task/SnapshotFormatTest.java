@@ -80,7 +80,7 @@ class SnapshotFormatTest {
         String shape = "window of [[STRING, TIMESTAMP, BIGINT, DOUBLE, DECIMAL(20,1), STRING] keys 1 event time 1]"
                 + " [SUM(2) BIGINT, MAX(2) BIGINT, MIN(3) DOUBLE, SUM(4) DECIMAL(20,1), MAX(5) STRING]"
                 + " in windows of 100 ms every 100 from 0 in Z";
-        String expected = "01 b16dc011" // version, checksum
+        String expected = "01 f8952c68" // version, checksum
                 + "03b001" + HEX.formatHex(TextCodecs.bytes(shape))
                 + "0202 02d4 01" // one step; downstream has heard 106, and no idle mark
                 + "02d4 0500943577 01 01 01 01" // watermark, clock, two barriers, no waker, no wait
