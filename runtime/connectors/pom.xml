@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>millrace-connectors</artifactId>
-  <description>Kafka, S3 and record formats.</description>
+  <description>Kafka, S3, record formats and lookup tables.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,16 @@
     <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

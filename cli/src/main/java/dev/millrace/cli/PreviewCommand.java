@@ -1,12 +1,18 @@
 package dev.millrace.cli;
 
+import dev.millrace.cli.manifest.Manifest;
 import dev.millrace.cli.manifest.PlannedJob;
 import dev.millrace.cli.preview.Preview;
+import dev.millrace.connectors.FileAccess;
+import dev.millrace.connectors.table.LookupTables;
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Location;
+import dev.millrace.crd.job.LookupTable;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.spec.Faults;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,7 +31,8 @@ final class PreviewCommand extends JobCommand {
     @Option(
             names = "--input",
             paramLabel = "SOURCE=FILE",
-            description = "A source's records, one a line; - reads stdin. Repeat it for more sources or files.")
+            description =
+                    "A source's records, one a line; - reads stdin. Repeat it for more sources or files. A lookup table's name gives a file in place of its own.")
     private List<String> inputs = new ArrayList<>();
 
     /** Lets one {@code --input} take several pairs, without swallowing a manifest that follows it. */
@@ -40,20 +47,30 @@ final class PreviewCommand extends JobCommand {
 
     @Override
     public Integer call() throws IOException {
-        List<Input> files = Stream.concat(inputs.stream(), moreInputs.stream())
+        List<Input> all = Stream.concat(inputs.stream(), moreInputs.stream())
                 .map(this::parse)
                 .toList();
-        if (Stream.concat(Stream.of(file), files.stream().map(Input::file))
+        if (Stream.concat(Stream.of(file), all.stream().map(Input::file))
                         .filter(STDIN::equals)
                         .count()
                 > 1) {
             throw wrongCall("stdin can be read only once; give - for one file at most");
         }
-        PlannedJob planned = manifest().plan();
+        Manifest manifest = manifest();
+        PlannedJob planned = manifest.plan();
         JobDefinition job = planned.job();
+        List<String> tableNames = job.tables().stream().map(LookupTable::name).toList();
+        List<Input> files = all.stream()
+                .filter(input -> !tableNames.contains(input.source()))
+                .toList();
         files.forEach(input -> checkSource("--input", input.source(), job));
         Sink sink = sink(job);
-        try (Preview preview = new Preview(planned, sink.name(), changelog, out())) {
+        var tables = new LookupTables(
+                job.withTables(
+                        job.tables().stream().map(table -> standIn(table, all)).toList()),
+                planned.plan().tables(),
+                new FileAccess.Local(manifest.folder()));
+        try (Preview preview = new Preview(planned, tables, sink.name(), changelog, out())) {
             for (String source : preview.sources()) {
                 if (files.stream().noneMatch(input -> input.source().equals(source))) {
                     throw wrongCall("sink " + sink.name() + " reads the source " + source + "; add --input " + source
@@ -73,6 +90,21 @@ final class PreviewCommand extends JobCommand {
             }
         }
         return ExitCode.OK;
+    }
+
+    /** The table, with the file that the command line gives for it, if there is one. */
+    private LookupTable standIn(LookupTable table, List<Input> inputs) {
+        List<String> given = inputs.stream()
+                .filter(input -> input.source().equals(table.name()))
+                .map(Input::file)
+                .toList();
+        if (given.size() > 1 || given.contains(STDIN)) {
+            throw wrongCall("--input: table " + table.name() + " takes one file, and not stdin");
+        }
+        return given.isEmpty()
+                ? table
+                : table.at(
+                        new Location.File(Path.of(given.get(0)).toAbsolutePath().toString()));
     }
 
     private Input parse(String pair) {

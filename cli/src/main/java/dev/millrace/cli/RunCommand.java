@@ -42,7 +42,8 @@ final class RunCommand extends JobCommand {
         try (ShutdownGuard guard = new ShutdownGuard();
                 TemporaryFolder temporary = stateDir == null ? TemporaryFolder.create("millrace-state") : null) {
             Path state = temporary != null ? temporary.path() : givenFolder();
-            LocalRun run = new LocalRun(manifest.namespace(), manifest.name(), job, state, ordinal, workers);
+            LocalRun run = new LocalRun(
+                    manifest.namespace(), manifest.name(), job, manifest.folder(), state, ordinal, workers);
             guard.onSignal(run::stop);
             try (RunProgress progress = new RunProgress(manifest.name(), run::report, err())) {
                 run.run();

@@ -54,7 +54,8 @@ final class RunProgress implements AutoCloseable {
         long late = tasks.stream().mapToLong(task -> task.counts().late()).sum();
         return (restoring > 0 ? "Recovering " + restoring + " of " : "Running ") + tasks.size() + " tasks, lag " + lag
                 + (late > 0 ? ", late rows " + late : "")
-                + (report.checkpointFailure() == null ? "" : "; checkpoints fail: " + report.checkpointFailure());
+                + (report.checkpointFailure() == null ? "" : "; checkpoints fail: " + report.checkpointFailure())
+                + (report.refreshFailure() == null ? "" : "; a refresh failed: " + report.refreshFailure());
     }
 
     private static long lag(StageReport stage) {

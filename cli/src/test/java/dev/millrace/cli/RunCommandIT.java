@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.cli.manifest.ManifestFile;
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.LookupTable;
+import dev.millrace.crd.job.Source;
 import dev.millrace.testkit.SharedKafka;
 import dev.millrace.testkit.Topics;
 import java.io.IOException;
@@ -41,15 +43,20 @@ class RunCommandIT extends JobFiles {
         try (InputStream manifest = Files.newInputStream(example.manifest())) {
             job = ManifestFile.read("example", manifest).get(0).plan().job();
         }
-        String input = job.sources().get(0).topic();
+        String manifest = Files.readString(example.manifest());
+        for (Source source : job.sources()) {
+            String input = topics.createUnique(source.topic(), 1);
+            manifest = manifest.replace("topic: " + source.topic() + "\n", "topic: " + input + "\n");
+            topics.produce(input, Files.readAllLines(example.inputs().get(source.name())));
+        }
+        for (LookupTable table : job.tables()) {
+            String name = table.location().toString();
+            Files.copy(example.folder().resolve(name), folder.resolve(name));
+        }
         String output = job.sinks().get(0).topic();
-        topics.create(input, 1);
         topics.create(output, 2);
-        topics.produce(
-                input,
-                Files.readAllLines(example.inputs().get(job.sources().get(0).name())));
 
-        Call call = millrace("run", runnable(Files.readString(example.manifest()), "AvailableNow"));
+        Call call = millrace("run", runnable(manifest, "AvailableNow"));
 
         assertThat(call.status()).as(call.err()).isZero();
         assertThat(call.out()).isEmpty();
@@ -70,6 +77,22 @@ class RunCommandIT extends JobFiles {
         assertThat(call.err())
                 .contains("TooManyBadRecords: ", orders, "offset 1")
                 .doesNotContain("\tat ");
+    }
+
+    @Test
+    void aMissingOrMalformedTableEndsTheRun() throws IOException {
+        Path job = runnable(
+                with(
+                        totalsOnNewTopics().replace("FROM orders", "FROM orders JOIN sizes ON qty = n"),
+                        "tables: [{name: sizes, location: sizes.csv, columns: [{name: 'n', type: BIGINT}]}]"),
+                "Continuous");
+        assertThat(millrace("run", job).err()).contains("TableUnavailable: table sizes");
+
+        write("sizes.csv", "n\nmany\n");
+        Call call = millrace("run", job);
+
+        assertThat(call.status()).isEqualTo(1);
+        assertThat(call.err()).contains("TableInvalid: table sizes: sizes.csv, line 2");
     }
 
     @Test

@@ -55,6 +55,33 @@ class ReasonsIT {
     }
 
     @Test
+    void aTableInAConfigMapThatIsMissingThenSoundThenBroken() {
+        WordCount words = new WordCount(installation, "table").withTopics(1);
+        String sql = "SELECT w.word, COUNT(*) AS occurrences FROM (SELECT s.line FROM sentences AS s JOIN wanted AS t ON s.id = t.id) AS j"
+                + " CROSS JOIN UNNEST(SPLIT(j.line, ' ')) AS w (word) GROUP BY w.word";
+        Job job = words.apply(words.sinks(sql) + "\ntables: [{name: wanted, configMap: {name: wanted, key: ids.csv}, refresh: 1s, columns: [{name: id, type: INT}]}]");
+        assertPending(job, "TableUnavailable", "ConfigMap wanted");
+
+        applyWanted("id\\n0\\n1\\n2\\n");
+        words.send(2, 0);
+        words.awaitExactResults();
+
+        applyWanted("id\\nnone\\n");
+        // The kubelet looks at a pod's volumes when the pod changes, and otherwise about once a minute.
+        job.workers().forEach(worker -> job.kubectl().run("annotate", "pod", worker.name(), "touched=true"));
+        JsonNode status = job.awaitReason("TableRefreshFailed");
+        assertThat(status.path("phase").asText()).isEqualTo("Running");
+        assertThat(status.path("message").asText()).contains("line 2");
+        words.send(1, 0);
+        words.awaitExactResults();
+        job.deleteLeavingNothing();
+    }
+
+    private void applyWanted(String csv) {
+        installation.kubectl().apply("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: wanted}\ndata: {ids.csv: \"" + csv + "\"}");
+    }
+
+    @Test
     void aMissingBucket() {
         String bucket = installation.kubectl().namespace() + "-missing";
         JsonNode checkpoint =

@@ -1,6 +1,7 @@
 package dev.millrace.cli.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.connectors.format.JobCodecs;
 import dev.millrace.connectors.kafka.KafkaCluster;
 import dev.millrace.crd.job.JobDefinition;
@@ -11,6 +12,7 @@ import dev.millrace.crd.spec.Spelling;
 import dev.millrace.crd.spec.Syntax;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.sql.Planner;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -54,6 +56,11 @@ public final class Manifest {
         return document.root().path("metadata").path("namespace").asText("default");
     }
 
+    /** Where the job's relative paths begin: beside its file, or for stdin in the current folder. */
+    public Path folder() {
+        return Path.of(file).resolveSibling("");
+    }
+
     /** Checks all but the SQL, the formats and the values of Kafka's properties. */
     public JobDefinition define(SpecValidator.Mode mode) {
         Faults faults = new Faults(path -> place(path) + path);
@@ -76,9 +83,7 @@ public final class Manifest {
     public PlannedJob plan() {
         JobDefinition job = define(SpecValidator.Mode.OFFLINE);
         try {
-            JobPlan plan = Planner.plan(job, location -> {
-                throw new java.io.IOException("no fetcher");
-            });
+            JobPlan plan = Planner.plan(job, new FileAccess.Local(folder()));
             JobCodecs.of(job, plan);
             KafkaCluster.checkProperties(job.kafka());
             return new PlannedJob(job, plan);

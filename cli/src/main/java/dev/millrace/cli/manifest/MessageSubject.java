@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 record MessageSubject(Document document) {
     private static final Pattern PATH = Pattern.compile("spec\\.[^:\\s]+");
     private static final Pattern TABLE = Pattern.compile(
-            "(?<kind>sink|source) (?<name>[\\w-]+)(?:, (?:line (?<line>\\d{1,6})|(?<field>key|watermark)|column (?<column>[^:,]+)))?");
+            "(?<kind>sink|source|table|step|function) (?<name>[\\w-]+)(?:, (?:line (?<line>\\d{1,6})|(?<field>key|watermark)|column (?<column>[^:,]+)))?");
 
     /** The subject's line in the file, or the spec's if the message names none. */
     int line(String message) {

@@ -2,6 +2,7 @@ package dev.millrace.cli.preview;
 
 import dev.millrace.cli.manifest.PlannedJob;
 import dev.millrace.connectors.format.JobCodecs;
+import dev.millrace.connectors.table.LookupTables;
 import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
@@ -30,7 +31,9 @@ public final class Preview implements AutoCloseable {
     private final SinkPrinter printer;
     private final InMemoryJob running;
 
-    public Preview(PlannedJob planned, String sink, boolean changelog, PrintWriter out) {
+    /** Reads the tables. */
+    public Preview(PlannedJob planned, LookupTables tables, String sink, boolean changelog, PrintWriter out) {
+        tables.load();
         JobPlan plan = planned.plan();
         job = planned.job()
                 .withSinks(planned.job().sinks().stream().map(Preview::asJson).toList());
@@ -47,7 +50,7 @@ public final class Preview implements AutoCloseable {
         running = new InMemoryJob(
                 plan,
                 JobCodecs.of(job, plan),
-                Surroundings.of(InstantSource.system()),
+                new Surroundings(InstantSource.system(), tables::rows),
                 name -> name.equals(sink) ? printer : (key, value) -> {});
     }
 

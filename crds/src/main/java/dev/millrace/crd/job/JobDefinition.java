@@ -41,6 +41,25 @@ public record JobDefinition(
                 .orElseThrow();
     }
 
+    public JobDefinition withTables(List<LookupTable> others) {
+        return new JobDefinition(
+                trigger,
+                timeZone,
+                restartNonce,
+                kafka,
+                sources,
+                others,
+                steps,
+                functions,
+                jars,
+                sinks,
+                batch,
+                parallelism,
+                checkpoint,
+                stateBackend,
+                stateTtl);
+    }
+
     public JobDefinition withSinks(List<Sink> others) {
         return new JobDefinition(
                 trigger,

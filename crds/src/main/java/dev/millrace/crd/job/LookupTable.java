@@ -16,6 +16,10 @@ public record LookupTable(
         CsvSettings csv,
         @Nullable Duration refresh,
         List<Source.Column> columns) {
+    public LookupTable at(Location other) {
+        return new LookupTable(name, other, format, csv, refresh, columns);
+    }
+
     /** How the file is written. */
     public enum FileFormat {
         /** With a header row. */

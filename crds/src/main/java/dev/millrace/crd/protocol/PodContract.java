@@ -12,8 +12,11 @@ public final class PodContract {
     /** {@link Orders}, projected from the pod's annotation and watched. Empty until the operator has set it. */
     public static final String ORDERS_FILE = "/etc/millrace/pod/orders";
 
-    /** The Secret that {@code checkpoint.s3.secretName} names, a file per key. Optional, so that errands can say it is missing. */
-    public static final String S3_SECRET_DIR = "/etc/millrace/secrets/s3";
+    /** A folder for each Secret that an {@code s3} block names, with a file per key. It is empty if the Secret is missing. */
+    public static final String SECRETS_DIR = "/etc/millrace/secrets";
+
+    /** Likewise for each ConfigMap that holds a table. */
+    public static final String CONFIG_MAPS_DIR = "/etc/millrace/configmaps";
 
     public static final String STATE_DIR = "/var/lib/millrace";
 

@@ -12,9 +12,17 @@ import org.jspecify.annotations.Nullable;
  * @param problem what keeps this worker from making progress; if its reason {@linkplain Reason#pauses() pauses}, the
  *     worker has committed what it could and waits to be stopped
  * @param checkpointFailure why the latest upload or clean-up failed, until one succeeds
+ * @param refreshFailure why a lookup table still has its old rows, until a refresh succeeds
  */
 public record WorkerReport(
         List<StageReport> stages,
         boolean completed,
         @Nullable Problem problem,
-        @Nullable String checkpointFailure) {}
+        @Nullable String checkpointFailure,
+        @Nullable String refreshFailure) {
+
+    /** The report of a worker that has no slots yet. */
+    public static WorkerReport notStarted(@Nullable Problem problem) {
+        return new WorkerReport(List.of(), false, problem, null, null);
+    }
+}

@@ -110,6 +110,14 @@ record Fleet(
                 .map(failure -> Cause.of(Reason.CheckpointFailed, failure));
     }
 
+    Optional<Cause> refreshFailure() {
+        return reports()
+                .map(WorkerReport::refreshFailure)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(failure -> Cause.of(Reason.TableRefreshFailed, failure));
+    }
+
     private Stream<StageReport> parts(StageShape stage) {
         return reports()
                 .flatMap(report -> report.stages().stream())

@@ -27,7 +27,13 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
 
     /** Faults that a first PREPARE finds before it creates anything. */
     private static final Set<Reason> FOUND_EARLY = Set.of(
-            Reason.InvalidSpec, Reason.InvalidSql, Reason.SecretNotFound, Reason.BucketNotFound, Reason.TopicNotFound);
+            Reason.InvalidSpec,
+            Reason.InvalidSql,
+            Reason.SecretNotFound,
+            Reason.BucketNotFound,
+            Reason.TopicNotFound,
+            Reason.TableUnavailable,
+            Reason.TableInvalid);
 
     /** @param isFinal whether a fault is not worth another try */
     static Tries advance(Observation seen, Ledger ledger, @Nullable Need need, Predicate<Reason> isFinal) {

@@ -138,6 +138,7 @@ record Verdict(Phase phase, List<Cause> faults, @Nullable Cause step) {
                     .ifPresent(faults::add);
         }
         fleet.checkpointFailure().ifPresent(faults::add);
+        fleet.refreshFailure().ifPresent(faults::add);
         return faults;
     }
 

@@ -1,6 +1,10 @@
 package dev.millrace.operator.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.crd.job.Jar;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Location;
+import dev.millrace.crd.job.LookupTable;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.PodContract;
 import dev.millrace.crd.spec.Faults;
@@ -48,7 +52,7 @@ final class PodRules {
     }
 
     /** @throws JobException with {@link Reason#InvalidSpec} */
-    static PodSettings read(JsonNode json, URI checkpointLocation) {
+    static PodSettings read(JsonNode json, JobDefinition job) {
         PodRules rules = new PodRules(PodBinding.bind(json));
         rules.checkKeys("labels", rules.pod.labels());
         rules.checkKeys("annotations", rules.pod.annotations());
@@ -56,7 +60,10 @@ final class PodRules {
         rules.checkVariables();
         rules.checkVolumes(json.path("volumes"));
         rules.checkMounts();
-        rules.checkFolder(checkpointLocation);
+        rules.checkFolder(job.checkpoint().location());
+        rules.checkPaths(
+                "tables", job.tables().stream().map(LookupTable::location).toList(), "s3:// or configMap");
+        rules.checkPaths("jars", job.jars().stream().map(Jar::location).toList(), "s3://");
         rules.faults.throwIfAny();
         return rules.pod;
     }
@@ -153,6 +160,17 @@ final class PodRules {
             faults.add(
                     "checkpoint.location",
                     "is on no mounted claim; add one that all pods can share to spec.pod.volumes and volumeMounts, or use s3://");
+        }
+    }
+
+    private void checkPaths(String list, List<Location> locations, String others) {
+        for (int i = 0; i < locations.size(); i++) {
+            if (locations.get(i) instanceof Location.File file && !file.path().startsWith("/")) {
+                faults.add(
+                        list + "[" + i + "].location",
+                        "is relative to the job's file, which a pod does not have; use " + others
+                                + ", or an absolute path in the image or on one of spec.pod.volumeMounts");
+            }
         }
     }
 

@@ -26,7 +26,6 @@ final class PodTemplates {
     private static final String JOB_VOLUME = PodRules.OWN_VOLUMES + "job";
     private static final String TEMP_VOLUME = PodRules.OWN_VOLUMES + "tmp";
     private static final String STATE_VOLUME = PodRules.OWN_VOLUMES + "state";
-    private static final String S3_VOLUME = PodRules.OWN_VOLUMES + "s3";
 
     private static final long USER = 65_532;
     private static final Quantity DEFAULT_CPU = new Quantity("500m");
@@ -74,22 +73,12 @@ final class PodTemplates {
         if (claim.isEmpty()) {
             spec.addToVolumes(emptyDir(STATE_VOLUME));
         }
-        String secret = revision.job().checkpoint().s3().secretName();
-        if (secret != null) {
-            spec.addNewVolume()
-                    .withName(S3_VOLUME)
-                    .withNewSecret()
-                    .withSecretName(secret)
-                    .withOptional(true)
-                    .endSecret()
-                    .endVolume();
-        }
-        return spec;
+        return spec.addAllToVolumes(NamedVolumes.of(revision.job()).volumes());
     }
 
     static ContainerBuilder container(Revision revision, String name, String argument, String claim) {
         WorkerImage image = revision.image();
-        ContainerBuilder container = new ContainerBuilder()
+        return new ContainerBuilder()
                 .withName(name)
                 .withImage(image.name())
                 .withImagePullPolicy(image.pullPolicy().isEmpty() ? null : image.pullPolicy())
@@ -114,11 +103,8 @@ final class PodTemplates {
                 .addToVolumeMounts(
                         mount(TEMP_VOLUME, TEMP_DIR),
                         mount(JOB_VOLUME, folderOf(PodContract.JOB_FILE)),
-                        mount(claim.isEmpty() ? STATE_VOLUME : claim, PodContract.STATE_DIR));
-        if (revision.job().checkpoint().s3().secretName() != null) {
-            container.addToVolumeMounts(mount(S3_VOLUME, PodContract.S3_SECRET_DIR));
-        }
-        return container;
+                        mount(claim.isEmpty() ? STATE_VOLUME : claim, PodContract.STATE_DIR))
+                .addAllToVolumeMounts(NamedVolumes.of(revision.job()).mounts());
     }
 
     static VolumeMount mount(String volume, String path) {

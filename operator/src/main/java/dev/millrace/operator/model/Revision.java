@@ -30,7 +30,7 @@ public record Revision(
 
     static Revision ofMerged(JsonNode spec, JsonNode defaults, WorkerImage operatorImage) {
         JobDefinition job = SpecValidator.validate(spec);
-        PodSettings pod = PodRules.read(spec.path("pod"), job.checkpoint().location());
+        PodSettings pod = PodRules.read(spec.path("pod"), job);
         return new Revision(id(spec, pod.imageOr(operatorImage)), spec, defaults, operatorImage, job, pod);
     }
 

@@ -65,7 +65,7 @@ class FiguresTest {
                         "",
                         0,
                         null,
-                        new WorkerReport(List.of(stage), false, null, null)))
+                        new WorkerReport(List.of(stage), false, null, null, null)))
                 .toList();
         return new Figures(new Fleet(
                 workers, Stream.of(stages).map(StageReport::shape).distinct().toList(), null));

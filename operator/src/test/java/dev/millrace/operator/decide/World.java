@@ -72,6 +72,7 @@ final class World {
     Problem workersFind;
 
     String checkpointFailure;
+    String refreshFailure;
     boolean completed;
 
     /** Whether deleted workers stay until they are forced, as on a dead node. */
@@ -315,7 +316,7 @@ final class World {
                     .toList();
             stages.add(new StageReport(shape, slots(worker).get(shape.name()), tasks));
         }
-        return new WorkerReport(stages, completed, workersFind, checkpointFailure);
+        return new WorkerReport(stages, completed, workersFind, checkpointFailure, refreshFailure);
     }
 
     private static Map<String, Integer> slots(WorkerPod worker) {

@@ -52,6 +52,34 @@ class PodsTest {
     }
 
     @Test
+    void eachSecretAndConfigMapThatTheSpecNamesIsMountedOnceAndMayBeMissing() {
+        Revision revision = Specs.revision("""
+                checkpoint: {s3: {secretName: home}}
+                jars: [{location: 's3://code/a.jar', s3: {secretName: code}}, {location: 's3://code/b.jar'}]
+                tables:
+                  - {name: a, location: 's3://ref/a', s3: {secretName: ref.v1}, columns: [{name: k, type: INT}]}
+                  - {name: b, configMap: {name: ref, key: b}, columns: [{name: k, type: INT}]}
+                  - {name: c, configMap: {name: ref, key: c}, columns: [{name: k, type: INT}]}
+                """);
+        Stream<Object> pods = Stream.of(
+                new WorkerSet(revision, 1, "").template(Specs.JOB),
+                ErrandPods.of(Specs.JOB, "errand", Errand.PREPARE, revision));
+
+        assertThat(pods.map(pod -> json(pod).get("spec"))).allSatisfy(pod -> {
+            assertThat(pod.get("volumes")).containsAll(Specs.yaml("""
+                    - {name: millrace-named-0, secret: {secretName: code, optional: true}}
+                    - {name: millrace-named-1, secret: {secretName: home, optional: true}}
+                    - {name: millrace-named-2, secret: {secretName: ref.v1, optional: true}}
+                    - {name: millrace-named-3, configMap: {name: ref, optional: true}}
+                    """));
+            assertThat(pod.at("/containers/0/volumeMounts"))
+                    .contains(
+                            Specs.yaml("{name: millrace-named-3, mountPath: /etc/millrace/configmaps/ref}"),
+                            Specs.yaml("{name: millrace-named-2, mountPath: /etc/millrace/secrets/ref.v1}"));
+        });
+    }
+
+    @Test
     void workersAndErrandsRunWithoutPrivileges() {
         Revision revision = Specs.revision("{}");
         Stream<Object> pods = Stream.of(
@@ -85,6 +113,8 @@ class PodsTest {
             pod: {resources: {limits: {memory: {a: b}}}}                   | spec.pod.resources.limits.memory
             pod: {resources: {limits: {memory: null}}}                     | spec.pod.resources.limits.memory
             checkpoint: {location: 'file:///data'}                         | spec.checkpoint.location
+            jars: [{location: code.jar}]                                   | spec.jars[0].location: is relative
+            tables: [{name: a, location: a.csv, columns: [{name: k, type: INT}]}] | spec.tables[0].location: is relative
             """)
     void whatIsNotAllowedIsRefusedByName(String patch, String inMessage) {
         assertThatThrownBy(() -> Specs.revision(patch))

@@ -84,7 +84,7 @@ class PodDiagnosisTest {
     @CsvSource({"9, true, true, false", "10, true, false, false", "30, true, false, true", "30, false, false, false"})
     void aReportOutlastsABriefSilenceAndAStartedWorkerThenCountsAsUnreachable(
             int seconds, boolean started, boolean reported, boolean unreachable) {
-        Contact contact = Contact.answered(new WorkerReport(List.of(), false, null, null))
+        Contact contact = Contact.answered(new WorkerReport(List.of(), false, null, null, null))
                 .failed("silent", NOW.minusSeconds(seconds))
                 .failed("silent", NOW);
 

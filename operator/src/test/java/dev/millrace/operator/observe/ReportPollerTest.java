@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportPollerTest {
-    private static final WorkerReport REPORT = new WorkerReport(List.of(), true, null, null);
+    private static final WorkerReport REPORT = new WorkerReport(List.of(), true, null, null, null);
 
     private final AtomicInteger news = new AtomicInteger();
     private HttpServer worker;

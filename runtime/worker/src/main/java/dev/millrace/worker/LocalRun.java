@@ -1,8 +1,10 @@
 package dev.millrace.worker;
 
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.WorkerReport;
@@ -13,6 +15,7 @@ import dev.millrace.worker.errand.Seal;
 import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.slot.Problems;
 import dev.millrace.worker.watch.Passes;
+import java.io.FileNotFoundException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +40,7 @@ public final class LocalRun {
 
     private final JobId id;
     private final JobDefinition job;
+    private final FileAccess files;
     private final Path stateDir;
     private final int ordinal;
     private final int workers;
@@ -46,15 +50,27 @@ public final class LocalRun {
     private boolean waiting;
     private volatile Supplier<WorkerReport> reports;
 
-    /** @param stateDir may be shared with other workers and other jobs */
-    public LocalRun(String namespace, String name, JobDefinition job, Path stateDir, int worker, int workers) {
+    /**
+     * @param jobFolder where the job's relative paths begin
+     * @param stateDir may be shared with other workers and other jobs
+     */
+    public LocalRun(
+            String namespace, String name, JobDefinition job, Path jobFolder, Path stateDir, int worker, int workers) {
         this.id = new JobId(namespace, name, null);
         this.job = job;
+        this.files = new FileAccess.Local(jobFolder);
         this.stateDir = stateDir.resolve(id.folder()).resolve("worker-" + worker);
         this.ordinal = Objects.checkIndex(worker, workers);
         this.workers = workers;
-        this.startup = new Startup(job, stop);
+        this.startup = new Startup(job, stop, LocalRun::isBadFile);
         this.reports = startup::report;
+    }
+
+    /** Whoever has just typed the command is better served by an answer than by a wait for the file to change. */
+    private static boolean isBadFile(RuntimeException failure) {
+        return failure instanceof JobException known
+                && (known.problem().reason() == Reason.TableInvalid
+                        || known.getCause() instanceof FileNotFoundException);
     }
 
     /**
@@ -65,7 +81,7 @@ public final class LocalRun {
      */
     public void run() {
         try {
-            startup.withJob(id, null, ordinal == 0 ? open -> Optional.of(open.prepare(true)) : this::join, this::work);
+            startup.withJob(id, files, ordinal == 0 ? open -> Optional.of(open.prepare(true)) : this::join, this::work);
         } finally {
             ended.complete(null);
         }

@@ -1,9 +1,11 @@
 package dev.millrace.worker;
 
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.connectors.Stores;
 import dev.millrace.connectors.format.JobCodecs;
 import dev.millrace.connectors.kafka.Cluster;
 import dev.millrace.connectors.kafka.KafkaCluster;
+import dev.millrace.connectors.table.LookupTables;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.storage.ObjectStore;
@@ -14,31 +16,35 @@ import dev.millrace.worker.errand.TopicCheck;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.record.PlanIdentity;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** A planned job, with its clients for the home cluster and the store. */
-public record OpenJob(JobDefinition job, JobPlan plan, Codecs codecs, Cluster cluster, JobFolder folder)
+public record OpenJob(
+        JobDefinition job, JobPlan plan, Codecs codecs, LookupTables tables, Cluster cluster, JobFolder folder)
         implements AutoCloseable {
     /**
      * Plans the job while the clients start, since both take a cold JVM about a second.
-     *
-     * @param secretDir where the store's Secret is mounted; null outside Kubernetes
+     * The tables are read by {@link #prepare} or {@link #join}.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // A client that failed to start has nothing to close.
-    public static OpenJob open(JobId id, JobDefinition job, @Nullable Path secretDir) {
+    public static OpenJob open(JobId id, JobDefinition job, FileAccess files) {
         KafkaCluster.checkProperties(job.kafka());
         CompletableFuture<Cluster> cluster = Threads.supply("open-kafka", () -> new KafkaCluster(job.kafka()));
-        CompletableFuture<ObjectStore> store =
-                Threads.supply("open-store", () -> Stores.open(job.checkpoint(), secretDir));
+        CompletableFuture<ObjectStore> store = Threads.supply(
+                "open-store",
+                () -> Stores.open(
+                        job.checkpoint(), files.secretDir(job.checkpoint().s3())));
         try {
-            JobPlan plan = Planner.plan(job, location -> {
-                throw new java.io.IOException("no fetcher");
-            });
-            return new OpenJob(job, plan, JobCodecs.of(job, plan), cluster.join(), new JobFolder(store.join(), id));
+            JobPlan plan = Planner.plan(job, files);
+            return new OpenJob(
+                    job,
+                    plan,
+                    JobCodecs.of(job, plan),
+                    new LookupTables(job, plan.tables(), files),
+                    cluster.join(),
+                    new JobFolder(store.join(), id));
         } catch (RuntimeException e) {
             cluster.thenAccept(Cluster::close);
             store.thenAccept(ObjectStore::close);
@@ -48,6 +54,7 @@ public record OpenJob(JobDefinition job, JobPlan plan, Codecs codecs, Cluster cl
 
     /** See {@link Prepare#run}. */
     public Prepare.Prepared prepare(boolean newPass) {
+        tables.load();
         return new Prepare(job, plan, folder, cluster, InstantSource.system()).run(newPass);
     }
 
@@ -57,6 +64,7 @@ public record OpenJob(JobDefinition job, JobPlan plan, Codecs codecs, Cluster cl
      * @return empty if it has not been prepared, or has been sealed since
      */
     public Optional<Prepare.Prepared> join() {
+        tables.load();
         return folder.read().filter(record -> record.parked() == null).map(record -> {
             PlanIdentity.check(record, job, plan);
             return new Prepare.Prepared(

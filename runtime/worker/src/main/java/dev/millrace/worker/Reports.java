@@ -11,13 +11,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Puts what a worker's slots and its watch have seen into one report. */
 final class Reports {
     private Reports() {}
 
     /** @param slots by stage */
-    static WorkerReport merge(JobWatch.View view, Map<String, List<SlotStatus>> slots) {
+    static WorkerReport merge(
+            JobWatch.View view, Map<String, List<SlotStatus>> slots, @Nullable String refreshFailure) {
         List<SlotStatus> all = slots.values().stream().flatMap(List::stream).toList();
         List<StageReport> stages = view.shapes().stream()
                 .map(shape -> stage(
@@ -37,7 +39,7 @@ final class Reports {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-        return new WorkerReport(stages, view.completed(), problem, checkpointFailure);
+        return new WorkerReport(stages, view.completed(), problem, checkpointFailure, refreshFailure);
     }
 
     private static StageReport stage(StageShape shape, List<SlotStatus> slots, List<Long> ends) {

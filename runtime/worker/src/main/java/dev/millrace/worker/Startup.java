@@ -1,5 +1,6 @@
 package dev.millrace.worker;
 
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
@@ -8,11 +9,10 @@ import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.slot.Backoff;
 import dev.millrace.worker.slot.Problems;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,9 +25,16 @@ public final class Startup {
 
     private final JobDefinition job;
     private final StopSignal stop;
+    private final Predicate<RuntimeException> givesUp;
     private volatile @Nullable Problem problem;
 
     public Startup(JobDefinition job, StopSignal stop) {
+        this(job, stop, failure -> false);
+    }
+
+    /** @param givesUp picks the failures not to wait out, besides those that only an edit can mend */
+    public Startup(JobDefinition job, StopSignal stop, Predicate<RuntimeException> givesUp) {
+        this.givesUp = givesUp;
         this.job = job;
         this.stop = stop;
     }
@@ -40,10 +47,10 @@ public final class Startup {
      */
     public void withJob(
             JobId id,
-            @Nullable Path secretDir,
+            FileAccess files,
             Function<OpenJob, Optional<Prepare.Prepared>> prepared,
             BiConsumer<OpenJob, Prepare.Prepared> work) {
-        await(() -> Optional.of(OpenJob.open(id, job, secretDir))).ifPresent(opened -> {
+        await(() -> Optional.of(OpenJob.open(id, job, files))).ifPresent(opened -> {
             try (OpenJob open = opened) {
                 await(() -> prepared.apply(open)).ifPresent(ready -> work.accept(open, ready));
             }
@@ -76,7 +83,7 @@ public final class Startup {
     }
 
     private void note(Problem found, RuntimeException cause) {
-        if (found.reason().pauses() || found.reason().refusesSpec()) {
+        if (found.reason().pauses() || found.reason().refusesSpec() || givesUp.test(cause)) {
             throw new JobException(found.reason(), found.message(), cause);
         }
         if (!found.equals(problem)) {
@@ -87,6 +94,6 @@ public final class Startup {
 
     /** Safe for any thread. */
     public WorkerReport report() {
-        return new WorkerReport(List.of(), false, problem, null);
+        return WorkerReport.notStarted(problem);
     }
 }

@@ -73,6 +73,7 @@ public final class Worker implements AutoCloseable {
                 open.plan(),
                 record,
                 open.codecs(),
+                open.tables(),
                 open.folder(),
                 open.cluster(),
                 stores,
@@ -85,6 +86,7 @@ public final class Worker implements AutoCloseable {
                 .collect(Collectors.toMap(
                         StageShape::name, shape -> new StageSignals(shape.partitions(), record.pass())));
         this.watch = new JobWatch(runtime, signals, prepared.stages(), halt::get);
+        TableRefresh.start(open.tables(), closed);
         Threads.run("watch", () -> {
             while (closed.sleep(WATCH_INTERVAL_MILLIS)) {
                 watch.tick();
@@ -163,7 +165,7 @@ public final class Worker implements AutoCloseable {
         Map<String, List<SlotStatus>> statuses = new HashMap<>();
         slots.forEach((key, slot) -> statuses.computeIfAbsent(key.stage(), stage -> new ArrayList<>())
                 .add(slot.status()));
-        return Reports.merge(watch.view(), statuses);
+        return Reports.merge(watch.view(), statuses, runtime.tables().refreshFailure());
     }
 
     /** Has every slot commit, checkpoint and leave its group, within 20 s. */

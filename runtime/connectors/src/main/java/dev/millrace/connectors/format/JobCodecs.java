@@ -3,6 +3,7 @@ package dev.millrace.connectors.format;
 import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.LookupTable;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
@@ -17,6 +18,7 @@ import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.task.Codecs;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +44,25 @@ public final class JobCodecs implements Codecs {
                 }
             }
         }
+        for (LookupTable table : job.tables()) {
+            table(job, table, Objects.requireNonNull(plan.tables().get(table.name())));
+        }
         return codecs;
+    }
+
+    /**
+     * @param columns the table's, as the planner has typed them
+     * @throws JobException like {@link #of}
+     */
+    public static TableFormat table(JobDefinition job, LookupTable table, List<Field> columns) {
+        JobCodecs codecs = new JobCodecs(job);
+        String path = "spec.tables[" + job.tables().indexOf(table) + "].columns[";
+        return new TableFormat(
+                table,
+                IntStream.range(0, columns.size())
+                        .mapToObj(field -> codecs.parser(
+                                field, columns.get(field), table.columns().get(field), path + field + "]"))
+                        .toList());
     }
 
     @Override
@@ -61,12 +81,15 @@ public final class JobCodecs implements Codecs {
         return switch (source.format()) {
             case JSON -> new JsonDecoder(decoded);
             case TEXT -> {
-                if (columns.size() != 1 || columns.get(0).type().kind() != Kind.STRING) {
+                int[] read = IntStream.range(0, columns.size())
+                        .filter(field -> !source.columns().get(field).proctime())
+                        .toArray();
+                if (read.length != 1 || columns.get(read[0]).type().kind() != Kind.STRING) {
                     throw invalid(
                             path + ".columns",
-                            "`format: text` needs exactly one column, of type STRING; declare one, and take it apart in SQL");
+                            "`format: text` needs exactly one column, of type STRING, besides any `from: proctime`; declare one, and take it apart in SQL");
                 }
-                yield new TextDecoder();
+                yield new TextDecoder(read[0]);
             }
         };
     }

@@ -5,9 +5,15 @@ import dev.millrace.engine.task.Codecs;
 
 /** Gives the whole record to the one STRING column. */
 final class TextDecoder implements Codecs.Decoder {
+    private final int field;
+
+    TextDecoder(int field) {
+        this.field = field;
+    }
+
     @Override
     public void decode(byte[] value, Row into) {
         Utf8.check(value);
-        into.setSlice(0, value, 0, value.length);
+        into.setSlice(field, value, 0, value.length);
     }
 }

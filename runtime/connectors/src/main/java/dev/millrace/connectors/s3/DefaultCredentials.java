@@ -12,6 +12,11 @@ import software.amazon.awssdk.utils.SdkAutoCloseable;
 final class DefaultCredentials implements AwsCredentialsProvider, SdkAutoCloseable {
     private final DefaultCredentialsProvider chain =
             DefaultCredentialsProvider.builder().build();
+    private final S3Use use;
+
+    DefaultCredentials(S3Use use) {
+        this.use = use;
+    }
 
     @Override
     public AwsCredentials resolveCredentials() {
@@ -20,7 +25,8 @@ final class DefaultCredentials implements AwsCredentialsProvider, SdkAutoCloseab
         } catch (SdkException e) {
             throw new JobException(
                     Reason.StorageRefused,
-                    "found no AWS credentials; set spec.checkpoint.s3.secretName, give the pod's service account an IAM role,"
+                    "found no AWS credentials; set " + use.settings()
+                            + ".secretName, give the pod's service account an IAM role,"
                             + " or, outside Kubernetes, set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY",
                     e);
         }

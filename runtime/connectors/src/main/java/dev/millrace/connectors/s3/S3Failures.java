@@ -18,7 +18,7 @@ import software.amazon.awssdk.services.s3.model.S3Error;
  *
  * @param keySource where the credentials come from, such as "Secret s3-user"
  */
-record S3Failures(String bucket, String region, CheckpointSettings.S3 settings, String keySource) {
+record S3Failures(String bucket, String region, CheckpointSettings.S3 settings, String keySource, S3Use use) {
 
     /** @param action such as "read s3://bucket/key" */
     StorageException of(String action, RuntimeException failure) {
@@ -40,7 +40,7 @@ record S3Failures(String bucket, String region, CheckpointSettings.S3 settings, 
                 Kind.UNAVAILABLE,
                 lead + "the exchange with " + server + " failed ("
                         + root.getClass().getSimpleName() + ": " + root.getMessage()
-                        + "); check spec.checkpoint.s3.endpoint and that the store is up"
+                        + "); check " + use.settings() + ".endpoint and that the store is up"
                         + (root instanceof UnknownHostException ? pathStyleHint() : ""),
                 failure);
     }
@@ -53,7 +53,7 @@ record S3Failures(String bucket, String region, CheckpointSettings.S3 settings, 
         if (code.equals("NoSuchBucket")) {
             return new StorageException(
                     Kind.NO_SUCH_BUCKET,
-                    lead + "bucket " + bucket + " does not exist; create it, or correct spec.checkpoint.location"
+                    lead + "bucket " + bucket + " does not exist; create it, or correct " + use.location()
                             + pathStyleHint(),
                     null);
         }
@@ -78,14 +78,13 @@ record S3Failures(String bucket, String region, CheckpointSettings.S3 settings, 
                     "AuthorizationHeaderMalformed",
                     "IllegalLocationConstraintException",
                     "InvalidRegion" ->
-                "the bucket is not in region " + region + "; set spec.checkpoint.s3.region to "
+                "the bucket is not in region " + region + "; set " + use.settings() + ".region to "
                         + bucketRegion.orElse("the bucket's region");
             case "RequestTimeTooSkewed" -> "this machine's clock is too far from the store's; correct it";
             case "AccessDenied", "Forbidden", "HTTP 403" ->
-                "access is denied; check the keys in " + keySource
-                        + ", and allow them s3:ListBucket on the bucket and s3:GetObject, s3:PutObject and s3:DeleteObject under the location";
+                "access is denied; check the keys in " + keySource + ", and allow them " + use.rights();
             default ->
-                "the store refused the request; check that spec.checkpoint.s3.endpoint is its S3 port"
+                "the store refused the request; check that " + use.settings() + ".endpoint is its S3 port"
                         + pathStyleHint();
         };
     }
@@ -104,7 +103,7 @@ record S3Failures(String bucket, String region, CheckpointSettings.S3 settings, 
 
     private String pathStyleHint() {
         return settings.endpoint() != null && !settings.pathStyle()
-                ? ". Most stores other than AWS need spec.checkpoint.s3.pathStyle: true"
+                ? ". Most stores other than AWS need " + use.settings() + ".pathStyle: true"
                 : "";
     }
 }

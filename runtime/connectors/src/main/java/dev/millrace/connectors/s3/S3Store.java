@@ -19,12 +19,10 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.core.ResponseBytes;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.core.sync.ResponseTransformer;
-import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
@@ -61,29 +59,14 @@ public final class S3Store implements ObjectStore {
      * @param secretDir where the settings' Secret is mounted; without either, the SDK's default chain finds credentials
      */
     public static ObjectStore open(URI location, CheckpointSettings.S3 settings, @Nullable Path secretDir) {
-        AwsCredentialsProvider credentials;
-        String keySource;
-        if (settings.secretName() != null && secretDir != null) {
-            credentials = new SecretCredentials(settings.secretName(), secretDir);
-            // A missing Secret has a reason of its own, which a failed request would not carry.
-            credentials.resolveCredentials();
-            keySource = "Secret " + settings.secretName();
-        } else {
-            credentials = new DefaultCredentials();
-            keySource = "the environment";
-        }
         String bucket = location.getAuthority();
         String root = Pattern.compile("/")
                 .splitAsStream(location.getPath())
                 .filter(part -> !part.isEmpty())
                 .map(part -> part + "/")
                 .collect(Collectors.joining());
-        Region region = S3Clients.region(settings.region());
-        return new S3Store(
-                S3Clients.create(settings, region, credentials),
-                bucket,
-                root,
-                new S3Failures(bucket, region.id(), settings, keySource));
+        S3Connection connection = S3Connection.open(bucket, settings, secretDir, S3Use.CHECKPOINTS);
+        return new S3Store(connection.client(), bucket, root, connection.failures());
     }
 
     @Override

@@ -15,8 +15,10 @@ import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 final class SecretCredentials implements AwsCredentialsProvider {
     private final String secretName;
     private final Path folder;
+    private final S3Use use;
 
-    SecretCredentials(String secretName, Path folder) {
+    SecretCredentials(String secretName, Path folder, S3Use use) {
+        this.use = use;
         this.secretName = secretName;
         this.folder = folder;
     }
@@ -37,7 +39,7 @@ final class SecretCredentials implements AwsCredentialsProvider {
         if (value.isEmpty()) {
             throw new JobException(
                     Reason.SecretNotFound,
-                    "Secret " + secretName + " (spec.checkpoint.s3.secretName) does not exist or has no key " + key
+                    "Secret " + secretName + " (" + use.settings() + ".secretName) does not exist or has no key " + key
                             + "; create it in the job's namespace, with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY");
         }
         return value;

@@ -1,5 +1,6 @@
 package dev.millrace.worker.pod;
 
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.connectors.Stores;
 import dev.millrace.connectors.kafka.KafkaCluster;
 import dev.millrace.crd.job.JobDefinition;
@@ -16,7 +17,6 @@ import dev.millrace.worker.errand.Cleanup;
 import dev.millrace.worker.errand.Seal;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.slot.Problems;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -28,22 +28,22 @@ final class Errands {
 
     private final JobDocument document;
     private final JobDefinition job;
-    private final Path secretDir;
+    private final FileAccess files;
 
-    private Errands(JobDocument document, JobDefinition job, Path secretDir) {
+    private Errands(JobDocument document, JobDefinition job, FileAccess files) {
         this.document = document;
         this.job = job;
-        this.secretDir = secretDir;
+        this.files = files;
     }
 
-    static ErrandResult run(Errand errand, JobDocument document, Path secretDir) {
+    static ErrandResult run(Errand errand, JobDocument document, FileAccess files) {
         JobDefinition job;
         try {
             job = SpecValidator.validate(document.spec());
         } catch (JobException e) {
             return failure(e.problem());
         }
-        var errands = new Errands(document, job, secretDir);
+        var errands = new Errands(document, job, files);
         try {
             return switch (errand) {
                 case PREPARE -> errands.prepare();
@@ -56,7 +56,7 @@ final class Errands {
     }
 
     private ErrandResult prepare() {
-        try (OpenJob open = OpenJob.open(PodFiles.id(document), job, secretDir)) {
+        try (OpenJob open = OpenJob.open(PodFiles.id(document), job, files)) {
             if (document.started() && open.folder().read().isEmpty()) {
                 throw new JobException(
                         Reason.PlanChanged,
@@ -88,7 +88,7 @@ final class Errands {
     }
 
     private ObjectStore openStore() {
-        return Stores.open(job.checkpoint(), secretDir);
+        return Stores.open(job.checkpoint(), files.secretDir(job.checkpoint().s3()));
     }
 
     private static ErrandResult failure(Problem problem) {

@@ -1,5 +1,6 @@
 package dev.millrace.worker.pod;
 
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.crd.protocol.JobDocument;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.PodContract;
@@ -11,12 +12,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** What Kubernetes hands to a job's pod, and takes from it. */
-record PodFiles(Path job, Path orders, Path secretDir, Path stateDir, Path termination) {
+/**
+ * What Kubernetes hands to a job's pod, and takes from it.
+ *
+ * @param named the Secrets and the files that the spec names
+ */
+record PodFiles(Path job, Path orders, FileAccess named, Path stateDir, Path termination) {
     static final PodFiles MOUNTED = new PodFiles(
             Path.of(PodContract.JOB_FILE),
             Path.of(PodContract.ORDERS_FILE),
-            Path.of(PodContract.S3_SECRET_DIR),
+            new FileAccess.Mounted(Path.of(PodContract.SECRETS_DIR), Path.of(PodContract.CONFIG_MAPS_DIR)),
             Path.of(PodContract.STATE_DIR),
             Path.of(PodContract.TERMINATION_FILE));
 

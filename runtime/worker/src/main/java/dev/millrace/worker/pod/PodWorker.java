@@ -11,7 +11,6 @@ import dev.millrace.worker.StopSignal;
 import dev.millrace.worker.Worker;
 import dev.millrace.worker.errand.Prepare;
 import java.io.IOException;
-import java.util.List;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,7 +23,7 @@ final class PodWorker {
     private final PodFiles files;
     private final int ordinal;
     private final StopSignal stop;
-    private volatile Supplier<WorkerReport> reports = () -> new WorkerReport(List.of(), false, null, null);
+    private volatile Supplier<WorkerReport> reports = () -> WorkerReport.notStarted(null);
 
     PodWorker(PodFiles files, int ordinal, StopSignal stop) {
         this.files = files;
@@ -47,13 +46,13 @@ final class PodWorker {
             JobDefinition job = SpecValidator.validate(document.spec());
             var startup = new Startup(job, stop);
             reports = startup::report;
-            startup.withJob(PodFiles.id(document), files.secretDir(), OpenJob::join, this::work);
+            startup.withJob(PodFiles.id(document), files.named(), OpenJob::join, this::work);
         } catch (JobException e) {
             if (!e.problem().reason().pauses() && !e.problem().reason().refusesSpec()) {
                 throw e;
             }
             LOG.error("{}", e.problem());
-            reports = () -> new WorkerReport(List.of(), false, e.problem(), null);
+            reports = () -> WorkerReport.notStarted(e.problem());
             stop.sleep(Long.MAX_VALUE);
         }
     }

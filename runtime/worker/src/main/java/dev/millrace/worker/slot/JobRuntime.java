@@ -1,6 +1,7 @@
 package dev.millrace.worker.slot;
 
 import dev.millrace.connectors.kafka.Cluster;
+import dev.millrace.connectors.table.LookupTables;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.engine.plan.JobPlan;
@@ -25,6 +26,7 @@ public record JobRuntime(
         JobPlan plan,
         JobRecord record,
         Codecs codecs,
+        LookupTables tables,
         JobFolder folder,
         Cluster cluster,
         StateStores stores,

@@ -26,7 +26,7 @@ record SlotContext(JobRuntime runtime, Stage stage, StageSignals signals, SlotCl
                 epoch,
                 runtime.codecs(),
                 batch,
-                Surroundings.of(runtime.clock()),
+                new Surroundings(runtime.clock(), runtime.tables()::rows),
                 memory::bytes);
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.worker.pod;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
@@ -27,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Collectors;
@@ -67,7 +69,7 @@ class PodIT {
         var files = new PodFiles(
                 Files.writeString(folder.resolve("job.json"), ProtocolJson.write(document())),
                 Files.createFile(folder.resolve("orders")),
-                folder,
+                named(),
                 job.newFolder(),
                 folder.resolve("termination"));
         var stop = new StopSignal();
@@ -132,9 +134,40 @@ class PodIT {
     void aStartedJobWhoseRecordIsNotInTheStoreDoesNotStartAfresh() throws Exception {
         var started = new JobDocument(EventJob.NAMESPACE, job.name(), uid, job.spec(), true);
 
-        assertThat(Errands.run(Errand.PREPARE, started, folder).problem().reason())
+        assertThat(Errands.run(Errand.PREPARE, started, named()).problem().reason())
                 .isEqualTo(Reason.PlanChanged);
         assertThat(internalNames()).isEmpty();
+    }
+
+    @Test
+    void aTableIsCheckedBeforeAnythingIsCreated() throws Exception {
+        job.with(
+                        "/tables",
+                        List.of(Map.of(
+                                "name",
+                                "names",
+                                "configMap",
+                                Map.of("name", "ref", "key", "names.csv"),
+                                "columns",
+                                List.of(Map.of("name", "id", "type", "BIGINT")))))
+                .with("/sinks/0/sql", "SELECT e.id FROM events e JOIN names n ON e.id = n.id");
+        assertThat(errand(Errand.PREPARE).problem().toString())
+                .startsWith("TableUnavailable: table names: ConfigMap ref does not exist");
+
+        Path file = Files.createDirectory(folder.resolve("ref")).resolve("names.csv");
+        Files.writeString(file, "id\n1\nhunter2\n");
+        assertThat(errand(Errand.PREPARE).problem().toString())
+                .startsWith("TableInvalid: table names")
+                .contains("line 3: column `id`")
+                .doesNotContain("hunter2");
+        assertThat(internalNames()).isEmpty();
+
+        Files.writeString(file, "id\n1\n");
+        assertThat(errand(Errand.PREPARE).problem()).isNull();
+    }
+
+    private FileAccess named() {
+        return new FileAccess.Mounted(folder, folder);
     }
 
     private JobDocument document() {
@@ -142,7 +175,7 @@ class PodIT {
     }
 
     private ErrandResult errand(Errand errand) {
-        return Errands.run(errand, document(), folder);
+        return Errands.run(errand, document(), named());
     }
 
     private List<String> internalNames() throws Exception {

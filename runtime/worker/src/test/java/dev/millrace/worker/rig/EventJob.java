@@ -34,10 +34,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 public final class EventJob implements AutoCloseable {
     public static final String NAMESPACE = "test";
     public static final String TOTALS_STAGE = "totals.aggregate-1";
+    public static final int KEYS = 97;
 
     private static final JsonMapper JSON = new JsonMapper();
     private static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
-    private static final int KEYS = 97;
+
     private static final int EVENTS_PER_WINDOW = 100;
     private static final String SPEC = """
             {"kafka": {"bootstrapServers": "%1$s", "properties": {"session.timeout.ms": "4000", "metadata.max.age.ms": "1000"}},

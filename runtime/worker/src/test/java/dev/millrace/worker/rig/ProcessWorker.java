@@ -44,6 +44,7 @@ public final class ProcessWorker implements AutoCloseable {
                         EventJob.NAMESPACE,
                         args[0],
                         job,
+                        spec.getParent(),
                         spec.resolveSibling("state"),
                         Integer.parseInt(args[2]),
                         Integer.parseInt(args[3]))

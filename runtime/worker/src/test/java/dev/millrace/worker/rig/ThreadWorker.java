@@ -8,6 +8,7 @@ import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.crd.protocol.WorkerReport;
 import dev.millrace.worker.LocalRun;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -22,7 +23,8 @@ public final class ThreadWorker implements AutoCloseable {
     }
 
     public ThreadWorker(EventJob job, int ordinal, int workers) {
-        run = new LocalRun(EventJob.NAMESPACE, job.name(), job.definition(), job.newFolder(), ordinal, workers);
+        run = new LocalRun(
+                EventJob.NAMESPACE, job.name(), job.definition(), Path.of(""), job.newFolder(), ordinal, workers);
         ended = CompletableFuture.runAsync(run::run, work -> new Thread(work, "worker-" + ordinal).start());
     }
 

@@ -1,0 +1,77 @@
+package dev.millrace.connectors;
+
+import dev.millrace.connectors.s3.S3Files;
+import dev.millrace.crd.job.CheckpointSettings;
+import dev.millrace.crd.job.Fetcher;
+import dev.millrace.crd.job.Location;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** How a process reaches the files and the Secrets that its job names. Safe for several threads. */
+public sealed interface FileAccess extends Fetcher {
+
+    /** The folder that holds the settings' Secret; null if the keys are to come from the environment. */
+    @Nullable
+    Path secretDir(CheckpointSettings.S3 settings);
+
+    /**
+     * Outside Kubernetes, where there are no Secrets and no ConfigMaps.
+     *
+     * @param folder that of the job's file
+     */
+    record Local(Path folder) implements FileAccess {
+        @Override
+        public @Nullable Path secretDir(CheckpointSettings.S3 settings) {
+            return null;
+        }
+
+        @Override
+        public InputStream open(Location location) throws IOException {
+            if (location instanceof Location.ConfigMapKey) {
+                throw new FileNotFoundException(
+                        location
+                                + " can be read only on Kubernetes; save it as a file, and give its path as `location`, or to preview as --input TABLE=FILE");
+            }
+            return location instanceof Location.S3 object
+                    ? S3Files.open(object, null)
+                    : openFile(folder.resolve(((Location.File) location).path()));
+        }
+    }
+
+    /** In a pod, which has a folder for each Secret and each ConfigMap under these two. Its paths are absolute. */
+    record Mounted(Path secrets, Path configMaps) implements FileAccess {
+        @Override
+        public @Nullable Path secretDir(CheckpointSettings.S3 settings) {
+            return settings.secretName() == null ? null : secrets.resolve(settings.secretName());
+        }
+
+        @Override
+        public InputStream open(Location location) throws IOException {
+            if (location instanceof Location.ConfigMapKey key) {
+                Path file = configMaps.resolve(key.name()).resolve(key.key());
+                if (!Files.exists(file)) {
+                    throw new FileNotFoundException("ConfigMap " + key.name() + " does not exist or has no key "
+                            + key.key() + "; create it in the job's namespace");
+                }
+                return openFile(file);
+            }
+            return location instanceof Location.S3 object
+                    ? S3Files.open(object, secretDir(object.settings()))
+                    : openFile(Path.of(((Location.File) location).path()));
+        }
+    }
+
+    private static InputStream openFile(Path file) throws FileNotFoundException {
+        try {
+            return new FileInputStream(file.toFile());
+        } catch (FileNotFoundException e) {
+            throw new FileNotFoundException(
+                    "cannot read " + e.getMessage() + "; put the file there, or correct the location");
+        }
+    }
+}
