@@ -50,10 +50,7 @@
           <groupId>net.hydromatic</groupId>
           <artifactId>aggdesigner-algorithm</artifactId>
         </exclusion>
-        <exclusion>
-          <groupId>net.minidev</groupId>
-          <artifactId>json-smart</artifactId>
-        </exclusion>
+        
         <exclusion>
           <groupId>org.apache.calcite.avatica</groupId>
           <artifactId>avatica-metrics</artifactId>
@@ -83,6 +80,10 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.jayway.jsonpath</groupId>
+      <artifactId>json-path</artifactId>
     </dependency>
     <dependency>
       <groupId>org.codehaus.janino</groupId>

@@ -1,39 +1,49 @@
 package dev.millrace.sql;
-import dev.millrace.engine.plan.JobPlan;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.millrace.engine.plan.StatefulStage;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.StatefulStage;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Queries that mean the same, but that other operators run, give the same rows. Some rows are late for some windows. */
 class EquivalenceTest {
     private static final String CALLS = "COUNT(*), COUNT(s), SUM(n), AVG(d), SUM(w), MIN(s), MAX(w), MAX(d)";
-    private static final String COLLECTING = CALLS + ", COUNT(DISTINCT s), SUM(DISTINCT n), FIRST_VALUE(s), LAST_VALUE(n), LISTAGG(s)";
+    private static final String COLLECTING =
+            CALLS + ", COUNT(DISTINCT s), SUM(DISTINCT n), FIRST_VALUE(s), LAST_VALUE(n), LISTAGG(s)";
 
     /** A filter on a bound makes the rows carry their windows, and each window a key of its own. */
     @ParameterizedTest
-    @ValueSource(strings = {
-        "HOP(TABLE lefts, DESCRIPTOR(ts), INTERVAL '0.005' SECOND, INTERVAL '0.03' SECOND)",
-        "HOP(TABLE lefts, DESCRIPTOR(ts), INTERVAL '0.01' SECOND, INTERVAL '0.02' SECOND, INTERVAL '0.003' SECOND)",
-        "CUMULATE(TABLE lefts, DESCRIPTOR(ts), INTERVAL '0.01' SECOND, INTERVAL '0.05' SECOND, INTERVAL '-0.007' SECOND)",
-        "SESSION(TABLE lefts PARTITION BY k, DESCRIPTOR(ts), INTERVAL '0.009' SECOND)"
-    })
+    @ValueSource(
+            strings = {
+                "HOP(TABLE lefts, DESCRIPTOR(ts), INTERVAL '0.005' SECOND, INTERVAL '0.03' SECOND)",
+                "HOP(TABLE lefts, DESCRIPTOR(ts), INTERVAL '0.01' SECOND, INTERVAL '0.02' SECOND, INTERVAL '0.003' SECOND)",
+                "CUMULATE(TABLE lefts, DESCRIPTOR(ts), INTERVAL '0.01' SECOND, INTERVAL '0.05' SECOND, INTERVAL '-0.007' SECOND)",
+                "SESSION(TABLE lefts PARTITION BY k, DESCRIPTOR(ts), INTERVAL '0.009' SECOND)"
+            })
     void windowsThatTheOperatorKeepsAreThoseThatRowsCarry(String windows) {
         for (String calls : List.of(CALLS, COLLECTING)) {
-            String sql = "SELECT k, window_start, window_end, " + calls + " FROM TABLE(" + windows + ") %s GROUP BY k, window_start, window_end";
-            assertSame(sql.formatted(""), sql.formatted("WHERE window_start IS NOT NULL"), List.of(), 4 * Streams.DELAY_MILLIS);
+            String sql = "SELECT k, window_start, window_end, " + calls + " FROM TABLE(" + windows
+                    + ") %s GROUP BY k, window_start, window_end";
+            assertSame(
+                    sql.formatted(""),
+                    sql.formatted("WHERE window_start IS NOT NULL"),
+                    List.of(),
+                    4 * Streams.DELAY_MILLIS);
         }
     }
 
     @Test
     void retractionsLeaveWhatTheFinalRowsAloneWouldGive() {
         String calls = CALLS + ", COUNT(DISTINCT s), SUM(DISTINCT n)";
-        String last = "(SELECT * FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY MOD(id, 40)%s ORDER BY ts DESC) AS r FROM %s) WHERE r = 1)";
+        String last =
+                "(SELECT * FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY MOD(id, 40)%s ORDER BY ts DESC) AS r FROM %s) WHERE r = 1)";
         String allTime = "TABLE(TUMBLE(TABLE lefts, DESCRIPTOR(ts), INTERVAL '1' DAY, INTERVAL '1' HOUR))";
         assertSame(
                 "SELECT k, " + calls + " FROM " + last.formatted("", "lefts") + " GROUP BY k",
@@ -45,7 +55,8 @@ class EquivalenceTest {
     @ParameterizedTest
     @ValueSource(strings = {"INNER", "LEFT", "RIGHT", "FULL"})
     void anIntervalJoinEndsAsTheRegularOneWithTheSameCondition(String type) {
-        String sql = "SELECT a.id AS x, b.id AS y, a.s FROM lefts a " + type + " JOIN rights b ON a.k = b.k AND a.n <> b.n AND a.d > -50"
+        String sql = "SELECT a.id AS x, b.id AS y, a.s FROM lefts a " + type
+                + " JOIN rights b ON a.k = b.k AND a.n <> b.n AND a.d > -50"
                 + " AND b.ts > %1$s - INTERVAL '0.004' SECOND AND %1$s + INTERVAL '0.011' SECOND >= b.ts";
         assertSame(sql.formatted("a.ts"), sql.formatted("COALESCE(a.ts)"), List.of("x", "y"), Streams.DELAY_MILLIS - 1);
     }
@@ -67,12 +78,18 @@ class EquivalenceTest {
         assertThat(shapes(plan)).isNotEqualTo(shapes(other));
         for (int seed = 0; seed < 3; seed++) {
             Map<String, List<String>> input = new TreeMap<>();
-            Streams.random(new Random(seed), 1, 300, disorderMillis).forEach((source, partitions) -> input.put(source, partitions.get(0)));
-            assertThat(Streams.rows(plan, Streams.undisturbed(plan, input))).hasSizeGreaterThan(3).isEqualTo(Streams.rows(other, Streams.undisturbed(other, input)));
+            Streams.random(new Random(seed), 1, 300, disorderMillis)
+                    .forEach((source, partitions) -> input.put(source, partitions.get(0)));
+            assertThat(Streams.rows(plan, Streams.undisturbed(plan, input)))
+                    .hasSizeGreaterThan(3)
+                    .isEqualTo(Streams.rows(other, Streams.undisturbed(other, input)));
         }
     }
 
     private static List<String> shapes(JobPlan plan) {
-        return plan.stages().stream().filter(StatefulStage.class::isInstance).map(stage -> ((StatefulStage) stage).shape()).toList();
+        return plan.stages().stream()
+                .filter(StatefulStage.class::isInstance)
+                .map(stage -> ((StatefulStage) stage).shape())
+                .toList();
     }
 }

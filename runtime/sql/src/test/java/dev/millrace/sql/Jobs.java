@@ -1,11 +1,11 @@
 package dev.millrace.sql;
-import dev.millrace.crd.job.Step;
 
 import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
 import dev.millrace.crd.job.StateBackend;
+import dev.millrace.crd.job.Step;
 import dev.millrace.crd.job.Trigger;
 import dev.millrace.engine.plan.JobPlan;
 import java.io.FileNotFoundException;
@@ -86,13 +86,16 @@ final class Jobs {
                 zone,
                 0,
                 null,
-                sources, List.of(), steps,
+                sources,
+                List.of(),
+                steps,
                 List.of(),
                 List.of(),
                 List.of(sinks),
                 null,
                 null,
                 null,
-                StateBackend.values()[0], ttl);
+                StateBackend.values()[0],
+                ttl);
     }
 }

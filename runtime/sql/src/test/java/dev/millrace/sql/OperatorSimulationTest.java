@@ -1,31 +1,33 @@
 package dev.millrace.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.crd.job.Step;
+import dev.millrace.engine.harness.Simulation;
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.sql.query.Terms;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import dev.millrace.engine.plan.JobPlan;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.millrace.engine.harness.Simulation;
-import dev.millrace.engine.plan.SourceStage;
-import java.nio.charset.StandardCharsets;
-import dev.millrace.engine.plan.StatefulStage;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
-import dev.millrace.sql.query.Terms;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import dev.millrace.crd.job.Step;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * Every stateful operator under random input, batch ends, partitions, caches, snapshots and crashes. The {@link Simulation}
  * itself checks each task against an undisturbed one on the same log. Set {@code millrace.seeds} to try more seeds.
@@ -52,39 +54,53 @@ class OperatorSimulationTest {
             for (String block : new String(file.readAllBytes(), StandardCharsets.UTF_8).split("\n\n")) {
                 String[] parts = block.split("\n", 2);
                 List<String> options = List.of(parts[0].split("; "));
-                List<String> key = options.stream().filter(option -> option.startsWith("key ")).flatMap(option -> Stream.of(option.split(" ")).skip(1)).toList();
+                List<String> key = options.stream()
+                        .filter(option -> option.startsWith("key "))
+                        .flatMap(option -> Stream.of(option.split(" ")).skip(1))
+                        .toList();
                 Duration ttl = options.contains("ttl") ? Duration.ofMillis(15) : null;
-                jobs.add(new Job(options.get(0), options.contains("ordered") || ttl != null, Streams.plan(parts[1], key, ttl)));
+                jobs.add(new Job(
+                        options.get(0), options.contains("ordered") || ttl != null, Streams.plan(parts[1], key, ttl)));
             }
         }
         for (Duration within : Arrays.asList(null, Duration.ofMillis(9))) {
             Step step = new Step("firsts", new Step.Deduplicate("lefts", List.of("k", "n"), within), null);
-            jobs.add(new Job("deduplicate within " + within, within != null, Streams.plan("SELECT k, n FROM firsts", List.of(), null, step)));
+            jobs.add(new Job(
+                    "deduplicate within " + within,
+                    within != null,
+                    Streams.plan("SELECT k, n FROM firsts", List.of(), null, step)));
         }
         return jobs;
     }
 
     static Stream<Arguments> runs() throws IOException {
-        return jobs().stream().flatMap(job -> IntStream.range(0, SEEDS).mapToObj(seed -> Arguments.of(job, job.name().hashCode() + seed)));
+        return jobs().stream()
+                .flatMap(job -> IntStream.range(0, SEEDS)
+                        .mapToObj(seed -> Arguments.of(job, job.name().hashCode() + seed)));
     }
 
     @ParameterizedTest
     @MethodSource("runs")
     void givesTheUninterruptedResult(Job job, long seed) {
         Random random = new Random(seed);
-        Map<String, List<List<String>>> input = Streams.random(random, 1 + random.nextInt(3), LINES, Streams.DELAY_MILLIS - 1);
+        Map<String, List<List<String>>> input =
+                Streams.random(random, 1 + random.nextInt(3), LINES, Streams.DELAY_MILLIS - 1);
 
         Simulation.Outcome outcome = Simulation.run(job.plan(), input, random, folder);
 
         assertThat(outcome.results()).isNotEmpty();
         assertThat(outcome.lateRows()).isZero();
         if (!job.ordered()) {
-            assertThat(Streams.rows(job.plan(), outcome)).isEqualTo(Streams.rows(job.plan(), Streams.undisturbed(job.plan(), Streams.inOrder(input))));
+            assertThat(Streams.rows(job.plan(), outcome))
+                    .isEqualTo(Streams.rows(job.plan(), Streams.undisturbed(job.plan(), Streams.inOrder(input))));
         }
     }
 
     static Stream<Arguments> runsByEventTime() throws IOException {
-        return runs().filter(run -> ((Job) run.get()[0]).plan().stages().stream().anyMatch(stage -> stage instanceof StatefulStage stateful && stateful.operator().usesEventTime()));
+        return runs().filter(run -> ((Job) run.get()[0])
+                .plan().stages().stream()
+                        .anyMatch(stage -> stage instanceof StatefulStage stateful
+                                && stateful.operator().usesEventTime()));
     }
 
     /** With one partition of one source, which rows are late follows from their order alone. */
@@ -97,8 +113,13 @@ class OperatorSimulationTest {
         Simulation.Outcome outcome = Simulation.run(job.plan(), input, random, folder);
 
         assertThat(outcome.results()).isNotEmpty();
-        if (!job.ordered() && job.plan().stages().stream().filter(SourceStage.class::isInstance).count() == 1) {
-            Simulation.Outcome expected = Streams.undisturbed(job.plan(), Map.of("lefts", input.get("lefts").get(0)));
+        if (!job.ordered()
+                && job.plan().stages().stream()
+                                .filter(SourceStage.class::isInstance)
+                                .count()
+                        == 1) {
+            Simulation.Outcome expected = Streams.undisturbed(
+                    job.plan(), Map.of("lefts", input.get("lefts").get(0)));
             assertThat(Streams.rows(job.plan(), outcome)).isEqualTo(Streams.rows(job.plan(), expected));
             assertThat(outcome.lateRows()).isEqualTo(expected.lateRows());
         }
@@ -116,12 +137,18 @@ class OperatorSimulationTest {
         """)
     void spreadsLargeWorkOverSteps(int rows, String sql) {
         JobPlan plan = Streams.plan(sql, List.of(), null);
-        IntFunction<List<String>> lines = count -> IntStream.range(0, count).mapToObj(id -> id + "|hot|1|null|null|null|7").toList();
+        IntFunction<List<String>> lines = count -> IntStream.range(0, count)
+                .mapToObj(id -> id + "|hot|1|null|null|null|7")
+                .toList();
         // The few rows come late, behind others that join nothing.
         List<String> few = Terms.concat(Collections.nCopies(9000, "0|null|1|null|null|null|7"), lines.apply(3));
 
-        Simulation.Outcome outcome = Simulation.run(plan, Map.of("lefts", List.of(lines.apply(5000)), "rights", List.of(few)), new Random(rows), folder);
+        Simulation.Outcome outcome = Simulation.run(
+                plan, Map.of("lefts", List.of(lines.apply(5000)), "rights", List.of(few)), new Random(rows), folder);
 
-        assertThat(outcome.allLines()).hasSize(rows).isEqualTo(Streams.undisturbed(plan, Map.of("lefts", lines.apply(5000), "rights", lines.apply(3))).allLines());
+        assertThat(outcome.allLines())
+                .hasSize(rows)
+                .isEqualTo(Streams.undisturbed(plan, Map.of("lefts", lines.apply(5000), "rights", lines.apply(3)))
+                        .allLines());
     }
 }

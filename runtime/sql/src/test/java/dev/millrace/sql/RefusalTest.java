@@ -49,8 +49,10 @@ class RefusalTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
         STRNIG;        did you mean STRING?
-        ARRAY<INT>;    the type ARRAY is not supported
-        ROW<a INT>;    the type ROW is not supported
+        ARRAY;         ARRAY needs the types that it holds
+        ARRAY<INT;     expected '>' at character 10
+        ROW<a INTT>;   did you mean INT?
+        MULTISET<INT>; the type MULTISET is not supported
         DECIMAL(39,0); the precision is from 1 to 38
         DECIMAL(2,3);  the scale from 0 to the precision
         INT(11);       INT takes no precision

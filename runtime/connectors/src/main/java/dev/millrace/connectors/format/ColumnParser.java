@@ -35,6 +35,7 @@ final class ColumnParser {
     private final DataType type;
     private final Source.@Nullable Unit unit;
     private final @Nullable TimePattern pattern;
+    private final ZoneId zone;
     private final TimestampText timestamps;
 
     ColumnParser(int field, Field column, Source.@Nullable Unit unit, @Nullable TimePattern pattern, ZoneId zone) {
@@ -43,7 +44,14 @@ final class ColumnParser {
         this.type = column.type();
         this.unit = unit;
         this.pattern = pattern;
+        this.zone = zone;
         this.timestamps = new TimestampText(zone);
+    }
+
+    /** The parser of one of a nested type's fields, which it sets at the same index. */
+    ColumnParser part(int index) {
+        Field part = type.fields().get(index);
+        return new ColumnParser(index, new Field(name + "." + part.name(), part.type()), unit, null, zone);
     }
 
     int field() {
@@ -83,6 +91,7 @@ final class ColumnParser {
                 case BYTES -> base64(text, into);
                 case DATE -> into.setLong(field, pattern == null ? DateText.parse(text) : pattern.date(text));
                 case TIME -> into.setLong(field, pattern == null ? TimeText.parse(text) : pattern.time(text));
+                case ROW, ARRAY, MAP -> throw new BadRowException("the value is text");
             }
         } catch (BadRowException e) {
             throw failure(e.getMessage() + "; " + advice(text));
@@ -102,7 +111,7 @@ final class ColumnParser {
             } catch (BadRowException e) {
                 throw failure(e.getMessage() + "; check the column's `unit`");
             }
-        } else if (kind == Kind.BOOLEAN || kind == Kind.BYTES) {
+        } else if (kind == Kind.BOOLEAN || kind == Kind.BYTES || type.isNested()) {
             throw mismatch("a number");
         } else {
             parseText(number, into);

@@ -13,19 +13,49 @@ import dev.millrace.engine.data.TimestampText;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.Base64;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a sink column's values as text, without quotes. It belongs to one thread. */
+/** Writes a sink column's values as text, without quotes, or as JSON. The text of a nested value is JSON. It belongs to one thread. */
 final class ColumnPrinter {
     private static final byte[] TRUE = "true".getBytes(StandardCharsets.US_ASCII);
     private static final byte[] FALSE = "false".getBytes(StandardCharsets.US_ASCII);
 
+    private static final byte[] NULL = "null".getBytes(StandardCharsets.US_ASCII);
+
     private final int field;
+    private final @Nullable NestedPrinter nested;
     private final DataType type;
     private final TimestampText timestamps = new TimestampText(ZoneOffset.UTC);
 
     ColumnPrinter(int field, DataType type) {
         this.field = field;
         this.type = type;
+        this.nested = type.isNested() ? new NestedPrinter(type) : null;
+    }
+
+    /** Writes the value, or NULL, as JSON. */
+    void printJson(Row row, ByteSink out) {
+        if (row.isNull(field)) {
+            out.write(NULL);
+        } else if (type.kind() == DataType.Kind.STRING) {
+            JsonStrings.quote(row.getSlice(field), out);
+        } else if (needsQuotes(row)) {
+            out.write('"');
+            print(row, out);
+            out.write('"');
+        } else {
+            print(row, out);
+        }
+    }
+
+    private boolean needsQuotes(Row row) {
+        return switch (type.kind()) {
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL, ROW, ARRAY, MAP -> false;
+            // JSON has no number for NaN or an infinity.
+            case FLOAT, DOUBLE -> !Double.isFinite(row.getDouble(field));
+            case STRING, BYTES, DATE, TIME, TIMESTAMP -> true;
+        };
     }
 
     /** The value must not be NULL. */
@@ -48,6 +78,7 @@ final class ColumnPrinter {
             case DATE -> DateText.print(row.getLong(field), out);
             case TIME -> TimeText.print(row.getLong(field), out);
             case TIMESTAMP -> timestamps.printUtc(row.getLong(field), out);
+            case ROW, ARRAY, MAP -> Objects.requireNonNull(nested).print(row.getSlice(field), out);
         }
     }
 }

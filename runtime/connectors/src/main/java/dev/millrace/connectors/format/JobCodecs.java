@@ -95,8 +95,7 @@ public final class JobCodecs implements Codecs {
     }
 
     private ColumnParser parser(int field, Field column, Source.Column declared, String path) {
-        Kind kind = column.type().kind();
-        if (declared.unit() != null && kind != Kind.TIMESTAMP) {
+        if (declared.unit() != null && !holdsTimestamp(column.type())) {
             throw invalid(
                     path + ".unit",
                     "only a TIMESTAMP column takes a unit, and this one is " + column.type() + "; remove it");
@@ -104,6 +103,10 @@ public final class JobCodecs implements Codecs {
         String pattern = declared.pattern();
         TimePattern checked = pattern == null ? null : pattern(pattern, column.type(), path + ".pattern");
         return new ColumnParser(field, column, declared.unit(), checked, job.timeZone());
+    }
+
+    private static boolean holdsTimestamp(DataType type) {
+        return type.kind() == Kind.TIMESTAMP || type.fields().stream().anyMatch(part -> holdsTimestamp(part.type()));
     }
 
     private static TimePattern pattern(String pattern, DataType type, String path) {

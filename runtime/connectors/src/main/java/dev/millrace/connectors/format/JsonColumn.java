@@ -4,6 +4,7 @@ import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.Slice;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON value of one column into a row. It belongs to one thread. */
 final class JsonColumn {
@@ -16,10 +17,20 @@ final class JsonColumn {
     /** Negative unless the column is an integer. */
     private final long maxInteger;
 
+    /** How many objects and arrays are open around the value. */
+    private final int depth;
+
+    private final @Nullable NestedReader nested;
     private final Slice text = new Slice();
     private final ByteSink buffer = new ByteSink(0);
 
     JsonColumn(ColumnParser parser) {
+        this(parser, 1);
+    }
+
+    JsonColumn(ColumnParser parser, int depth) {
+        this.depth = depth;
+        nested = parser.type().isNested() ? new NestedReader(parser, depth + 1) : null;
         this.parser = parser;
         field = parser.field();
         kind = parser.type().kind();
@@ -91,7 +102,10 @@ final class JsonColumn {
 
     private int readAny(byte[] json, int from, Row into) {
         int start = JsonSyntax.skipBlanks(json, from);
-        int end = JsonSyntax.skipValue(json, start, 1);
+        if (nested != null && nested.opensWith(JsonSyntax.peek(json, start))) {
+            return nested.read(json, start, into);
+        }
+        int end = JsonSyntax.skipValue(json, start, depth);
         switch (json[start]) {
             case 'n' -> into.setNull(field);
             case '"' -> {

@@ -48,12 +48,8 @@ final class JsonWriter implements RowWriter {
                 LongText.print(row.getLong(member.field), out);
             } else if (member.kind == Kind.STRING) {
                 JsonStrings.quote(row.getSlice(member.field), out);
-            } else if (needsQuotes(member, row)) {
-                out.write('"');
-                member.printer.print(row, out);
-                out.write('"');
             } else {
-                member.printer.print(row, out);
+                member.printer.printJson(row, out);
             }
         }
         out.write('}');
@@ -69,14 +65,5 @@ final class JsonWriter implements RowWriter {
             Words.put(bytes, at, word);
             at += Long.BYTES;
         }
-    }
-
-    private static boolean needsQuotes(Member member, Row row) {
-        return switch (member.kind) {
-            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, DECIMAL -> false;
-            // JSON has no number for NaN or an infinity.
-            case FLOAT, DOUBLE -> !Double.isFinite(row.getDouble(member.field));
-            case STRING, BYTES, DATE, TIME, TIMESTAMP -> true;
-        };
     }
 }

@@ -1,11 +1,11 @@
 package dev.millrace.engine.harness;
-import java.util.Map;
 
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.task.TaskOutput;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Keeps what a task writes until the test takes it, as an open transaction would. */
 public final class Recorder implements TaskOutput {
@@ -30,8 +30,9 @@ public final class Recorder implements TaskOutput {
 
     @Override
     public SinkWriter sink(String sink) {
-        return (key, value) -> results.add(
-                new Result(new String(key, StandardCharsets.UTF_8), value == null ? null : new String(value, StandardCharsets.UTF_8)));
+        return (key, value) -> results.add(new Result(
+                new String(key, StandardCharsets.UTF_8),
+                value == null ? null : new String(value, StandardCharsets.UTF_8)));
     }
 
     @Override

@@ -1,9 +1,9 @@
 package dev.millrace.engine.harness;
-import dev.millrace.engine.plan.SourceStage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
 import java.nio.file.Path;
@@ -53,8 +53,13 @@ public final class Simulation {
     public static Outcome run(JobPlan plan, Map<String, List<List<String>>> input, Random random, Path folder) {
         Simulation simulation = new Simulation(random);
         try (Rig rig = new Rig(plan, folder, random.nextInt(4) > 0)) {
-            simulation.start(rig.withPartitions(input.get(plan.stages().get(0).name()).size(), 1 + random.nextInt(3)), input);
-            int longest = input.values().stream().flatMap(List::stream).mapToInt(List::size).max().orElseThrow();
+            simulation.start(
+                    rig.withPartitions(input.get(plan.stages().get(0).name()).size(), 1 + random.nextInt(3)), input);
+            int longest = input.values().stream()
+                    .flatMap(List::stream)
+                    .mapToInt(List::size)
+                    .max()
+                    .orElseThrow();
             return simulation.run(longest / TURNS_PER_SOURCE);
         } finally {
             simulation.sources.forEach(Runner::close);
@@ -68,7 +73,13 @@ public final class Simulation {
                 if (stage instanceof StatefulStage stateful) {
                     readers.add(new StatefulRunner(rig, broker, random, stateful, partition));
                 } else {
-                    sources.add(new SourceRunner(rig, broker, random, (SourceStage) stage, partition, input.get(stage.name()).get(partition)));
+                    sources.add(new SourceRunner(
+                            rig,
+                            broker,
+                            random,
+                            (SourceStage) stage,
+                            partition,
+                            input.get(stage.name()).get(partition)));
                 }
             }
         }

@@ -1,9 +1,9 @@
 package dev.millrace.engine.harness;
-import java.time.Duration;
-import dev.millrace.engine.plan.SourceStage;
 
+import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.task.SourceTask;
 import dev.millrace.engine.task.TaskFacts;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 

@@ -1,6 +1,4 @@
 package dev.millrace.engine.harness;
-import java.util.HashMap;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,8 +7,9 @@ import dev.millrace.engine.task.StatefulTask;
 import dev.millrace.engine.task.TaskFacts;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 /** Runs a shuffle's partition, takes snapshots after some commits, and restores by a muted replay from any of them. */

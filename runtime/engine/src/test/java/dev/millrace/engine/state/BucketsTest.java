@@ -1,26 +1,28 @@
 package dev.millrace.engine.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.binary.Sortable;
 import dev.millrace.engine.data.ByteSink;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.Random;
-import dev.millrace.engine.binary.Sortable;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-import static org.assertj.core.api.Assertions.assertThat;
 /** Buckets against plain sorted maps, while the cache is evicted, saved and restored under them. */
 class BucketsTest {
     private static final HexFormat HEX = HexFormat.of();
@@ -38,11 +40,17 @@ class BucketsTest {
         try (StateStores stores = new StateStores(8 << 20, true)) {
             Buckets buckets = stores.openBuckets(folder.resolve("0"), () -> budget);
             for (int round = 1; round <= 6; round++) {
-                List<Bucket> handles = IntStream.range(0, BUCKETS).mapToObj(handleIn(buckets)).toList();
+                List<Bucket> handles =
+                        IntStream.range(0, BUCKETS).mapToObj(handleIn(buckets)).toList();
                 for (int i = 0; i < 1500; i++) {
                     // One bucket has many pages, and the others are often empty.
                     int id = random.nextBoolean() ? 0 : random.nextInt(BUCKETS);
-                    act(random, id, random.nextBoolean() ? handles.get(id) : handleIn(buckets).apply(id));
+                    act(
+                            random,
+                            id,
+                            random.nextBoolean()
+                                    ? handles.get(id)
+                                    : handleIn(buckets).apply(id));
                 }
                 ByteSink facts = new ByteSink(16);
                 buckets.snapshot(folder.resolve("" + round), facts);
@@ -94,7 +102,11 @@ class BucketsTest {
                 bucket.remove(key);
                 expected.remove(name);
             }
-            case 4 -> assertThat(Optional.ofNullable(bucket.get(key)).map(HEX::formatHex).orElse(null)).isEqualTo(expected.get(name));
+            case 4 ->
+                assertThat(Optional.ofNullable(bucket.get(key))
+                                .map(HEX::formatHex)
+                                .orElse(null))
+                        .isEqualTo(expected.get(name));
             case 5 -> assertThat(keyOf(bucket.ceiling(key))).isEqualTo(expected.ceilingKey(name));
             default -> assertThat(keyOf(bucket.higher(key))).isEqualTo(expected.higherKey(name));
         }

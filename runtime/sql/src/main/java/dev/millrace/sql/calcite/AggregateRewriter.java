@@ -19,6 +19,7 @@ final class AggregateRewriter {
     private final ExpressionRewriter expressions;
     private final QueryText text;
     private final OverRewriter overs;
+    private final CollectingSyntax collecting;
     private int count;
 
     /** An aggregate, and its argument if it has one. */
@@ -27,6 +28,7 @@ final class AggregateRewriter {
     AggregateRewriter(ExpressionRewriter expressions, QueryText text) {
         this.expressions = expressions;
         this.text = text;
+        this.collecting = new CollectingSyntax(expressions);
         this.overs = new OverRewriter(expressions, this, text);
     }
 
@@ -58,7 +60,9 @@ final class AggregateRewriter {
     /** Where a FILTER does not hold, the argument becomes NULL, which every aggregate skips. */
     Optional<Aggregated> read(SqlCall call, int depth) {
         if (call.getKind() != SqlKind.FILTER) {
-            return AggregateFunction.find(nameOf(call)).map(function -> unfiltered(function, call, depth));
+            return collecting
+                    .read(call, depth)
+                    .or(() -> AggregateFunction.find(nameOf(call)).map(function -> unfiltered(function, call, depth)));
         }
         SqlCall inner = call.operand(0);
         Aggregated all = read(inner, depth).orElseThrow(() -> text.unsupported("FILTER after " + nameOf(inner), call));

@@ -53,6 +53,7 @@ final class ExpressionRewriter {
     private final QueryText text;
     private final ZoneId zone;
     private final ScalarSyntax scalars;
+    private final NestedSyntax nested = new NestedSyntax(this);
     private final AggregateRewriter aggregates;
     private final Function<String, Optional<ScalarFunction>> userFunctions;
 
@@ -97,18 +98,6 @@ final class ExpressionRewriter {
         return call(marker, operands -> operands.get(0), node, List.of(value(node, depth)));
     }
 
-    /** The one place where an array may be made. */
-    SqlNode split(SqlCall call, boolean outer, int depth) {
-        ScalarFunction split = find(ScalarOperator.SPLIT, call);
-        int earlier = aggregates.count();
-        List<SqlNode> operands = rewriteAll(call.getOperandList(), depth);
-        if (aggregates.count() > earlier) {
-            throw text.unsupported("an aggregate in UNNEST", call, "; compute it in a subquery");
-        }
-        return ScalarOperator.split(split, outer, call.getParserPosition(), zone)
-                .createCall(call.getParserPosition(), operands);
-    }
-
     SqlNode rewrite(SqlNode node, int depth) {
         QueryText.checkNesting(node, depth);
         if (++visited > Term.MAX_SIZE) {
@@ -138,7 +127,7 @@ final class ExpressionRewriter {
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT).replace("TRANSLATE3", "TRANSLATE");
         return ownCall(call, name, depth)
                 .or(() -> aggregates.call(call, depth))
-                .or(() -> scalars.call(call, name, depth))
+                .or(() -> scalars.call(call, name, depth).or(() -> nested.call(call, name, depth)))
                 .orElseGet(() -> byKind(call, name, depth));
     }
 
@@ -161,20 +150,16 @@ final class ExpressionRewriter {
             case CAST, SAFE_CAST -> cast(call, name, depth);
 
             case LITERAL_CHAIN -> rewrite(SqlLiteralChainOperator.concatenateOperands(call), depth);
-            case ITEM -> throw text.unsupported("[ ], as on an ARRAY or a MAP,", call);
+
             case CONVERT, TRANSLATE ->
                 throw text.unsupported("a change of character set", call, "; all strings are UTF-8");
-            case DOT -> throw text.unsupported("a field of a ROW", call);
 
             default -> scalar(call, name, depth);
         };
     }
 
     private SqlNode scalar(SqlCall call, String written, int depth) {
-        if (written.equals(ScalarOperator.SPLIT)) {
-            throw text.unsupported(
-                    "SPLIT outside UNNEST", call, ", as its result is an ARRAY; SPLIT_INDEX gives one piece");
-        }
+
         if (call.getOperator() instanceof SqlUnresolvedFunction && !FUNCTION_NAMES.contains(written)) {
             throw unknown(written, call);
         }

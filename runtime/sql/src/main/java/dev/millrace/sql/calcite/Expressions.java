@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -17,6 +18,10 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 /** Turns Calcite's expressions into terms over some columns. */
 final class Expressions {
     private final List<Term> columns;
+
+    /** The columns on the left of an UNNEST. */
+    private final List<Term> correlated;
+
     private final Map<RexNode, Term> computed;
 
     Expressions(List<Term> columns) {
@@ -25,7 +30,12 @@ final class Expressions {
 
     /** @param computed the calls whose values are columns by now */
     Expressions(List<Term> columns, Map<RexNode, Term> computed) {
+        this(columns, columns, computed);
+    }
+
+    Expressions(List<Term> columns, List<Term> correlated, Map<RexNode, Term> computed) {
         this.columns = columns;
+        this.correlated = correlated;
         this.computed = computed;
     }
 
@@ -37,8 +47,11 @@ final class Expressions {
         if (node instanceof RexInputRef column) {
             return columns.get(column.getIndex());
         }
-        if (node instanceof RexFieldAccess correlated) {
-            return columns.get(correlated.getField().getIndex());
+        if (node instanceof RexFieldAccess access) {
+            return access.getReferenceExpr() instanceof RexCorrelVariable
+                    ? correlated.get(access.getField().getIndex())
+                    : NestedSyntax.field(
+                            term(access.getReferenceExpr()), access.getField().getName());
         }
         Term known = computed.isEmpty() ? null : computed.get(node);
         if (known != null) {

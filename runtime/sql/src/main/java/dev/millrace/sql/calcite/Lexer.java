@@ -20,6 +20,8 @@ final class Lexer extends SqlParserImplTokenManager {
             "UUID", IDENTIFIER,
             "TIMESTAMP_LTZ", TIMESTAMP);
 
+    private final AngleBrackets types = new AngleBrackets(this::read);
+
     Lexer(Reader sql) {
         super(new Characters(sql), BTID);
     }
@@ -34,6 +36,10 @@ final class Lexer extends SqlParserImplTokenManager {
 
     @Override
     public Token getNextToken() {
+        return types.next();
+    }
+
+    private Token read() {
         Token token = super.getNextToken();
         token.kind = KINDS.getOrDefault(token.image.toUpperCase(Locale.ROOT), token.kind);
         return token;

@@ -24,9 +24,11 @@ interface Notation {
         return switch (name) {
             case "IN" ->
                 operands -> enclose(operands.get(0)) + function(" IN ").write(operands.subList(1, operands.size()));
-            case "BETWEEN" ->
-                operands -> enclose(operands.get(0)) + " BETWEEN "
+            case "BETWEEN", "BETWEEN SYMMETRIC" ->
+                operands -> enclose(operands.get(0)) + " " + name + " "
                         + infix("AND").write(operands.subList(1, operands.size()));
+            case "ARRAY", "MAP" -> operands -> name + "[" + String.join(", ", operands) + "]";
+            case "ITEM" -> operands -> enclose(operands.get(0)) + "[" + operands.get(1) + "]";
             case "LIKE" -> operands -> infix(name).write(operands.subList(0, 2));
             default ->
                 switch (syntax) {

@@ -11,12 +11,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
-import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -196,19 +194,11 @@ final class QueryRewriter {
     }
 
     private SqlNode join(SqlJoin join, int depth) {
-        SqlParserPos position = join.getParserPosition();
         SqlNode left = from(join.getLeft(), depth + 1);
         SqlCall unnest = UnnestRewriter.in(join).orElse(null);
         if (unnest != null) {
             SqlNode right = aliased(join.getRight(), item -> unnests.rewrite(join, unnest, depth));
-            return new SqlJoin(
-                    position,
-                    left,
-                    SqlLiteral.createBoolean(false, position),
-                    JoinType.CROSS.symbol(position),
-                    right,
-                    JoinConditionType.NONE.symbol(position),
-                    null);
+            return unnests.join(join, left, right, depth);
         }
         join.setLeft(left);
         join.setRight(from(join.getRight(), depth + 1));

@@ -32,6 +32,11 @@ final class QueryText {
 
     static final SqlConformance DIALECT = new SqlAbstractConformance() {
         @Override
+        public boolean allowExplicitRowValueConstructor() {
+            return true;
+        }
+
+        @Override
         public boolean isBangEqualAllowed() {
             return true;
         }

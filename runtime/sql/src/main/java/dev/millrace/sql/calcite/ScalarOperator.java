@@ -23,8 +23,6 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
  * match a SELECT item with a group key.
  */
 final class ScalarOperator extends SqlFunction {
-    static final String SPLIT = "SPLIT";
-    private static final String OUTER_SPLIT = "OUTER_SPLIT";
 
     private final ScalarFunction function;
     private final Notation notation;
@@ -48,15 +46,6 @@ final class ScalarOperator extends SqlFunction {
     static SqlNode constant(ScalarFunction literal, SqlParserPos position, ZoneId zone) {
         String name = "LITERAL_" + Term.digest(literal.name(), List.of());
         return new ScalarOperator(name, literal, operands -> literal.usage(), position, zone).createCall(position);
-    }
-
-    /** @param outer whether a LEFT JOIN unnests it. Calcite is shown a CROSS JOIN either way */
-    static ScalarOperator split(ScalarFunction split, boolean outer, SqlParserPos position, ZoneId zone) {
-        return new ScalarOperator(outer ? OUTER_SPLIT : SPLIT, split, Notation.function(SPLIT), position, zone);
-    }
-
-    boolean isOuterSplit() {
-        return getName().equals(OUTER_SPLIT);
     }
 
     ScalarFunction function() {
@@ -92,8 +81,7 @@ final class ScalarOperator extends SqlFunction {
                             : new Expr.Column(index, RelTypes.fromCalcite(operandTypes.get(index))));
         }
         Expr result = bind(operands);
-        RelDataType type = RelTypes.toCalcite(result instanceof Expr.Interval ? Types.BIGINT : result.type(), types);
-        return function.name().equals(SPLIT) ? types.createArrayType(type, -1) : type;
+        return RelTypes.toCalcite(result instanceof Expr.Interval ? Types.BIGINT : result.type(), types);
     }
 
     private Expr bind(List<Expr> operands) {

@@ -17,10 +17,7 @@ final class SyntaxErrors {
             "\"", "write strings in single quotes, and names in backquotes",
             "'", "this quote is never closed",
             "= =", "write = to compare",
-            ": :", "write CAST(x AS type)",
-            "ARRAY <", "the type ARRAY is not supported",
-            "MULTISET <", "the type MULTISET is not supported",
-            "ROW <", "the type ROW is not supported");
+            ": :", "write CAST(x AS type)");
 
     /** Reserved words that are more likely misplaced than meant as names. */
     private static final Set<String> CONNECTIVES =

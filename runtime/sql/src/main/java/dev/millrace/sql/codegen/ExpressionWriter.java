@@ -1,9 +1,12 @@
 package dev.millrace.sql.codegen;
 
 import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.ItemReader;
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.runtime.Joiner;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -19,6 +22,7 @@ final class ExpressionWriter {
     private final Constants constants;
     private final Sharing sharing;
     private final Map<Call, String> methods = new HashMap<>();
+    private final Map<DataType, String> items = new HashMap<>();
 
     ExpressionWriter(ClassText text, Constants constants, Sharing sharing) {
         this.text = text;
@@ -110,7 +114,7 @@ final class ExpressionWriter {
     private String form(Evaluation.Form form, Call call) {
         List<Value> operands = call.operands().stream().map(this::evaluate).toList();
         JavaType type = JavaType.of(call.type());
-        Value first = operands.get(0);
+
         return switch (form) {
             case AND -> logic(operands, false);
             case OR -> logic(operands, true);
@@ -126,14 +130,18 @@ final class ExpressionWriter {
             case IS_NULL ->
                 text.method(
                         type.java(),
-                        List.of(first.code() + " boolean result = " + first.isNull() + ";"),
+                        List.of(operands.get(0).code() + " boolean result = "
+                                + operands.get(0).isNull() + ";"),
                         present("result"));
             case TRY ->
                 text.method(
                         type.java(),
                         List.of(operands.get(1).code()),
                         "try { %s } catch (%s e) { %s }"
-                                .formatted(forward(first), BadRowException.class.getName(), absent(type)));
+                                .formatted(forward(operands.get(0)), BadRowException.class.getName(), absent(type)));
+            case EACH -> each(call, operands.get(0), operands.get(1));
+            case ITEM ->
+                text.method("Slice", List.of(), "isNull = %1$s == null; return %1$s;".formatted(item(call.type())));
             case CONCAT, CONCAT_WS -> concat(call, operands, form == Evaluation.Form.CONCAT_WS);
         };
     }
@@ -165,6 +173,27 @@ final class ExpressionWriter {
                     .formatted(condition.code(), condition.isNull(), condition.value(), forward(operands.get(i + 1))));
         }
         return text.method(type.java(), arms, forward(operands.get(operands.size() - 1)));
+    }
+
+    private String each(Call call, Value array, Value body) {
+        DataType element = call.operands().get(0).type().part(0);
+        String reader = constants.instance(ItemReader.class, List.of());
+        String joiner = constants.instance(Joiner.class, List.of());
+        String loop =
+                "%1$s.start(%2$s); %3$s.start(); while (%1$s.next()) { %4$s = %1$s.content(); %5$s if (!%6$s) %7$s }"
+                        .formatted(
+                                reader,
+                                array.value(),
+                                joiner,
+                                item(element.isNested() ? element : Types.BYTES),
+                                body.code(),
+                                body.isNull(),
+                                guarded(call, joiner + ".add(" + body.value() + ");"));
+        return text.method("Slice", List.of(nullIfNull(array, JavaType.SLICE) + loop), present(joiner + ".finish()"));
+    }
+
+    private String item(DataType type) {
+        return items.computeIfAbsent(type, unused -> text.field("Slice"));
     }
 
     private String concat(Call call, List<Value> operands, boolean separated) {

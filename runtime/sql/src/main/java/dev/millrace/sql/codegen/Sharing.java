@@ -1,6 +1,7 @@
 package dev.millrace.sql.codegen;
 
 import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Flow;
@@ -63,7 +64,10 @@ final class Sharing {
             shared.add(call);
             return known;
         }
-        List<Lifetime> operands = call.operands().stream().map(this::visit).toList();
+        // What an EACH computes for an element holds for no longer than that.
+        List<Expr> outside =
+                call.evaluation() == Evaluation.Form.EACH ? call.operands().subList(0, 1) : call.operands();
+        List<Lifetime> operands = outside.stream().map(this::visit).toList();
         Lifetime shortest = operands.stream().max(Comparator.naturalOrder()).orElse(Lifetime.TASK);
         for (int i = 0; i < operands.size(); i++) {
             shareIfOutlives(call.operands().get(i), operands.get(i), shortest);

@@ -26,6 +26,13 @@ public sealed interface Evaluation {
         IS_NULL,
         /** A conversion, then the value that it converts. Gives NULL if the first fails though the second does not. */
         TRY,
+        /** An array, then an expression over {@link #ITEM} that gives bytes. The result is those of all elements, end to end. */
+        EACH,
+        /**
+         * The content of the element that an EACH has reached. Its type is the element's if that is nested, and otherwise
+         * BYTES, so loops that enclose each other have items of different types.
+         */
+        ITEM,
         CONCAT,
         CONCAT_WS
     }

@@ -15,7 +15,7 @@ public final class TypeNames {
             Arrays.stream(Kind.values()).map(Kind::name).toList();
     private static final Pattern DECLARATION =
             Pattern.compile("(\\w+(?: PRECISION)?) ?(?:\\( ?(\\d{1,10}) ?(?:, ?(\\d{1,10}) ?)?\\))?");
-    private static final Pattern NESTED = Pattern.compile("\\b(ROW|ARRAY|MAP|MULTISET)\\b");
+    private static final int MAX_LENGTH = 100_000;
     private static final Pattern ZONE_SUFFIX = Pattern.compile(" (WITH LOCAL|WITHOUT) TIME ZONE$");
     private static final int DEFAULT_PRECISION = 10;
 
@@ -23,11 +23,15 @@ public final class TypeNames {
 
     /** @throws QueryException if the text is not a supported type */
     public static DataType parse(String text) {
-        String plain = text.strip().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
-        Matcher nested = NESTED.matcher(plain);
-        if (nested.find()) {
-            throw new QueryException("the type " + nested.group(1) + " is not supported");
+        if (text.length() > MAX_LENGTH) {
+            throw new QueryException("the type is longer than " + MAX_LENGTH + " characters; shorten it");
         }
+        return TypeParser.parse(text);
+    }
+
+    static DataType scalar(String text) {
+        String plain = text.strip().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
+
         Matcher parts = DECLARATION.matcher(ZONE_SUFFIX.matcher(plain).replaceFirst(""));
         if (!parts.matches()) {
             throw unknown(text.strip());
@@ -41,7 +45,11 @@ public final class TypeNames {
         if (kind == Kind.DECIMAL) {
             return decimal(precision < 0 ? DEFAULT_PRECISION : precision, Math.max(scale, 0));
         }
-        boolean sized = kind == Kind.TIME || kind == Kind.TIMESTAMP || name.startsWith("VAR") || name.equals("CHAR");
+        boolean sized = kind == Kind.TIME
+                || kind == Kind.TIMESTAMP
+                || name.startsWith("VAR")
+                || name.equals("CHAR")
+                || name.equals("BINARY");
         if (scale >= 0 || (precision >= 0 && !sized)) {
             throw new QueryException(name + " takes no " + (sized ? "scale" : "precision") + "; write " + kind);
         }
@@ -59,7 +67,11 @@ public final class TypeNames {
             case "DOUBLE PRECISION" -> Kind.DOUBLE;
             case "DEC", "NUMERIC" -> Kind.DECIMAL;
             case "CHAR", "VARCHAR" -> Kind.STRING;
-            case "VARBINARY" -> Kind.BYTES;
+            case "BINARY", "VARBINARY" -> Kind.BYTES;
+            case "ROW", "ARRAY", "MAP" ->
+                throw new QueryException(
+                        name
+                                + " needs the types that it holds; write it as in ARRAY<INT>, MAP<STRING, INT> or ROW<a INT, b STRING>");
             case "TIMESTAMP_LTZ", "TIMESTAMP_WITH_LOCAL_TIME_ZONE" -> Kind.TIMESTAMP;
             default -> {
                 if (!NAMES.contains(name)) {

@@ -3,6 +3,11 @@ package dev.millrace.sql.expr;
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.DataType.Storage;
+import dev.millrace.engine.data.Field;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /** The types without parameters, and the families that types fall into. */
 public final class Types {
@@ -17,7 +22,72 @@ public final class Types {
     public static final DataType TIME = DataType.of(Kind.TIME);
     public static final DataType TIMESTAMP = DataType.of(Kind.TIMESTAMP);
 
+    /** How deeply ROW, ARRAY and MAP may nest. */
+    public static final int MAX_NESTING = 16;
+
+    /** How many fields, elements, keys and values a type may name in all. */
+    public static final int MAX_PARTS = 1000;
+
     private Types() {}
+
+    /** @throws QueryException here and for the other nested types, if the type is past the limits */
+    public static DataType array(DataType element) {
+        return limited(DataType.array(element));
+    }
+
+    public static DataType map(DataType key, DataType value) {
+        return limited(DataType.map(key, value));
+    }
+
+    public static DataType row(List<Field> fields) {
+        Set<String> names = new HashSet<>();
+        for (Field field : fields) {
+            if (!names.add(field.name())) {
+                throw new QueryException("the ROW has two fields named " + field.name() + "; rename one");
+            }
+        }
+        return limited(DataType.row(fields));
+    }
+
+    /** A nested type of the same kind and names, with other types in it. */
+    public static DataType withParts(DataType nested, List<DataType> parts) {
+        return new DataType(
+                nested.kind(),
+                0,
+                0,
+                IntStream.range(0, parts.size())
+                        .mapToObj(i -> new Field(nested.fields().get(i).name(), parts.get(i)))
+                        .toList());
+    }
+
+    /** Whether both are nested, of one kind, and with as many fields. */
+    public static boolean sameShape(DataType a, DataType b) {
+        return a.isNested()
+                && a.kind() == b.kind()
+                && a.fields().size() == b.fields().size();
+    }
+
+    public static QueryException tooDeep() {
+        return new QueryException(
+                "ROW, ARRAY and MAP nest more than " + MAX_NESTING + " levels deep here; flatten the type");
+    }
+
+    private static DataType limited(DataType type) {
+        if (parts(type, 1) > MAX_PARTS) {
+            throw new QueryException(
+                    "this type has more than " + MAX_PARTS + " fields in all; leave out those that are not read");
+        }
+        return type;
+    }
+
+    private static long parts(DataType type, int depth) {
+        if (type.isNested() && depth > MAX_NESTING) {
+            throw tooDeep();
+        }
+        return type.fields().stream()
+                .mapToLong(field -> 1 + parts(field.type(), depth + 1))
+                .sum();
+    }
 
     public static boolean isInteger(DataType type) {
         return switch (type.kind()) {

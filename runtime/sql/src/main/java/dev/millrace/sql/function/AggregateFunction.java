@@ -17,6 +17,9 @@ public enum AggregateFunction {
     FIRST_VALUE,
     LAST_VALUE,
     LISTAGG,
+    ARRAY_AGG,
+    JSON_ARRAYAGG,
+    JSON_OBJECTAGG,
     VAR_POP,
     VAR_SAMP,
     STDDEV_POP,
@@ -37,10 +40,29 @@ public enum AggregateFunction {
         return compareTo(VAR_POP) >= 0;
     }
 
+    /** Whether its argument is an array that {@link Collecting} has made of what the query gives it. */
+    public boolean isCollecting() {
+        return this == ARRAY_AGG || finisher().isPresent();
+    }
+
+    /** The function that makes the result of the collected array, unless that is the result. */
+    public Optional<ScalarFunction> finisher() {
+        return switch (this) {
+            case JSON_ARRAYAGG -> Optional.of(Collecting.JSON_ARRAY);
+            case JSON_OBJECTAGG -> Optional.of(Collecting.JSON_OBJECT);
+            default -> Optional.empty();
+        };
+    }
+
     public DataType resultType(DataType argument) {
         return switch (this) {
             case COUNT -> Types.BIGINT;
-            case MIN, MAX, FIRST_VALUE, LAST_VALUE -> argument;
+            case MIN, MAX -> {
+                Comparisons.requireOrder(argument);
+                yield argument;
+            }
+            case FIRST_VALUE, LAST_VALUE, ARRAY_AGG -> argument;
+            case JSON_ARRAYAGG, JSON_OBJECTAGG -> Types.STRING;
             case LISTAGG -> {
                 if (!argument.equals(Types.STRING)) {
                     throw new QueryException("LISTAGG takes a STRING, not " + argument + "; use a CAST");

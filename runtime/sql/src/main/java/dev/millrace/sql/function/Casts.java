@@ -37,16 +37,19 @@ public final class Casts {
     /**
      * A type as a CAST names it.
      *
-     * @param precision as written, or negative. It bounds the length of a STRING or BYTES, and the places of a TIME
+     * @param precision as written, or negative. It bounds the length of a STRING or BYTES, and the places of a TIME or TIMESTAMP
      * @param padded whether a string is filled up to that length, as for CHAR
      */
     public record Target(DataType type, int precision, boolean padded) {
         @Override
         public String toString() {
             if (padded) {
-                return "CHAR(" + length() + ")";
+                return (type.equals(STRING) ? "CHAR(" : "BINARY(") + length() + ")";
             }
-            return type + (bounded() || (type.equals(TIME) && precision > 0) ? "(" + precision + ")" : "");
+            boolean places = type.equals(TIME)
+                    ? precision > 0
+                    : type.equals(TIMESTAMP) && precision >= 0 && precision != TimestampPlaces.STORED;
+            return type + (bounded() || places ? "(" + precision + ")" : "");
         }
 
         private boolean bounded() {
@@ -60,7 +63,10 @@ public final class Casts {
         private Expr fit(Expr value) {
             List<Expr> sized = List.of(value, Expr.Literal.of(length()));
             if (padded) {
-                return Call.method(type, Rewrites.class, "fixed", sized);
+                return Call.method(type, type.equals(STRING) ? Rewrites.class : TextCasts.class, "fixed", sized);
+            }
+            if (type.equals(TIMESTAMP) && precision >= 0) {
+                return TimestampPlaces.cut(value, precision);
             }
             if (bounded()) {
                 return Call.method(type, Substrings.class, type.equals(STRING) ? "left" : "firstBytes", sized);
@@ -80,7 +86,7 @@ public final class Casts {
      */
     public static ScalarFunction to(Target target, boolean lenient) {
         String name = (lenient ? "TRY_CAST AS " : "CAST AS ") + target;
-        return ScalarFunction.define(name, "CAST(x AS type)", "").binds(1, 1, arguments -> {
+        return new ScalarFunction.Definition(List.of(name), "CAST(x AS type)", "").binds(1, 1, arguments -> {
             Expr value = arguments.get(0);
             Expr converted = target.fit(cast(value, target.type(), arguments));
             return lenient && converted instanceof Call
@@ -112,6 +118,8 @@ public final class Casts {
             return new Expr.Literal(null, to);
         } else if (from.equals(to)) {
             return value;
+        } else if (Types.sameShape(from, to)) {
+            return NestedCasts.cast(value, to, arguments);
         } else if (Types.isNumeric(from) && Types.isNumeric(to)) {
             return NumericCasts.cast(value, to);
         } else if (to.equals(STRING)) {
@@ -163,7 +171,8 @@ public final class Casts {
             case BYTES -> printed("ofBytes", value);
             case DATE -> printed("ofDate", value);
             case TIME -> printed("ofTime", value);
-            case TIMESTAMP -> zoned(STRING, "toText", value, arguments);
+            case TIMESTAMP -> TimestampPlaces.shown(value, zoned(STRING, "toText", value, arguments));
+            case ROW, ARRAY, MAP -> NestedCasts.toText(value, arguments);
         };
     }
 
@@ -187,6 +196,7 @@ public final class Casts {
             case DATE -> Call.method(to, TextCasts.class, "toDate", text);
             case TIME -> Call.method(to, TimeText.class, "parse", text);
             case TIMESTAMP -> zoned(to, "ofText", value, arguments);
+            case ROW, ARRAY, MAP -> throw impossible(STRING, to);
         };
     }
 

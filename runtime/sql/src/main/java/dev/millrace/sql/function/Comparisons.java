@@ -10,6 +10,7 @@ import dev.millrace.engine.data.DataType.Storage;
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.runtime.Decimals;
 import dev.millrace.sql.runtime.LongSet;
@@ -19,6 +20,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Equality and order. Numbers compare by value, strings by code point, and a string with a time as a time. */
 final class Comparisons {
@@ -32,7 +34,9 @@ final class Comparisons {
             define("IS DISTINCT FROM", "x IS [NOT] DISTINCT FROM y", "Not equal, with NULL as a value like any other.")
                     .binds(2, 2, Comparisons::distinct),
             define("BETWEEN", "x [NOT] BETWEEN low AND high", "At least low, and at most high.")
-                    .binds(3, 3, Comparisons::between),
+                    .binds(3, 3, arguments -> between(1, 2, arguments)),
+            define("BETWEEN SYMMETRIC", "x [NOT] BETWEEN SYMMETRIC a AND b", "Between a and b, whichever is the lower.")
+                    .binds(3, 3, arguments -> Logic.or(List.of(between(1, 2, arguments), between(2, 1, arguments)))),
             define(
                             "IN",
                             "x [NOT] IN (a, b, ...)",
@@ -46,8 +50,27 @@ final class Comparisons {
 
     /** @param java the operator as Java writes it */
     static Expr compare(String java, Expr left, Expr right, Arguments arguments) {
-        List<Expr> pair = comparable(List.of(left, right), arguments);
+        boolean equality = java.equals("==") || java.equals("!=");
+        List<Expr> pair =
+                comparable(equality ? List.of(left, right) : withNumbers(List.of(left, right), arguments), arguments);
         return Call.of(BOOLEAN, new Evaluation.Operator(test(java, pair.get(0).type())), pair);
+    }
+
+    static void requireOrder(DataType type) {
+        if (type.isNested()) {
+            throw new QueryException("values of type " + type.kind() + " have no order; compare their parts");
+        }
+    }
+
+    /** Reads strings among numbers as numbers. Flink does so for order and for IN, but not for = or for its opposite. */
+    private static List<Expr> withNumbers(List<Expr> values, Arguments arguments) {
+        Optional<DataType> number =
+                values.stream().map(Expr::type).filter(Types::isNumeric).reduce(ResultTypes::commonNumber);
+        return values.stream()
+                .map(value -> number.isPresent() && value.type().equals(STRING)
+                        ? Casts.cast(value, number.get(), arguments)
+                        : value)
+                .toList();
     }
 
     /** Java's test of two values of a type, with a {@code %s} for each. */
@@ -58,8 +81,13 @@ final class Comparisons {
             case SLICE ->
                 java.equals("==") || java.equals("!=")
                         ? Utf8.class.getName() + ".equal(%s, %s) " + java + " true"
-                        : "%s.compare(%s) " + java + " 0";
+                        : order(java, type);
         };
+    }
+
+    private static String order(String java, DataType slice) {
+        requireOrder(slice);
+        return "%s.compare(%s) " + java + " 0";
     }
 
     private static ScalarFunction comparison(String names, String usage, String doc, String java) {
@@ -101,15 +129,23 @@ final class Comparisons {
         return Call.of(BOOLEAN, Evaluation.Form.COALESCE, List.of(compare("!=", left, right, arguments), oneIsNull));
     }
 
-    private static Expr between(Arguments arguments) {
+    private static Expr between(int low, int high, Arguments arguments) {
         Expr value = arguments.get(0);
         return Logic.and(List.of(
-                compare(">=", value, arguments.get(1), arguments), compare("<=", value, arguments.get(2), arguments)));
+                compare(">=", value, arguments.get(low), arguments),
+                compare("<=", value, arguments.get(high), arguments)));
+    }
+
+    /** Unlike =, IN compares rows field by field, so that a NULL in one leaves the answer open. */
+    private static Expr sameFields(Expr row, Expr other, Arguments arguments) {
+        return Logic.and(IntStream.range(0, row.type().fields().size())
+                .mapToObj(i -> compare("==", Items.field(row, i), Items.field(other, i), arguments))
+                .toList());
     }
 
     /** Looks constants up in a set where their type allows it, and compares with the other members one by one. */
     private static Expr in(Arguments arguments) {
-        List<Expr> values = comparable(arguments.all(), arguments);
+        List<Expr> values = comparable(withNumbers(arguments.all(), arguments), arguments);
         Expr value = values.get(0);
         DataType type = value.type();
         boolean searchable = values.size() > SHORT_LIST + 1
@@ -122,6 +158,8 @@ final class Comparisons {
                         literal.value() instanceof BigDecimal decimal
                                 ? Long.valueOf(Decimals.unscaled(decimal))
                                 : literal.value());
+            } else if (type.kind() == DataType.Kind.ROW) {
+                tests.add(sameFields(value, member, arguments));
             } else {
                 tests.add(Call.operator(BOOLEAN, test("==", type), value, member));
             }

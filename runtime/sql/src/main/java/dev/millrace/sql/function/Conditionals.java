@@ -8,8 +8,11 @@ import dev.millrace.engine.data.DataType;
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.TextClasses;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The functions that choose one of their operands. */
@@ -29,9 +32,40 @@ final class Conditionals {
             define("GREATEST", "GREATEST(x, ...)", "The greatest, or NULL if any is NULL.")
                     .binds(1, ANY_NUMBER, arguments -> extreme(">=", arguments.unify(arguments.all()))),
             define("LEAST", "LEAST(x, ...)", "The least, or NULL if any is NULL.")
-                    .binds(1, ANY_NUMBER, arguments -> extreme("<=", arguments.unify(arguments.all()))));
+                    .binds(1, ANY_NUMBER, arguments -> extreme("<=", arguments.unify(arguments.all()))),
+            define(
+                            "IS_ALPHA",
+                            "IS_ALPHA(x)",
+                            "Whether x is a string of letters only. FALSE for NULL and for the empty string.")
+                    .binds(1, 1, arguments -> consistsOf("isAlpha", type -> false, arguments)),
+            define("IS_DIGIT", "IS_DIGIT(x)", "Whether x is an integer, or a string of digits only. Never NULL.")
+                    .binds(1, 1, arguments -> consistsOf("isDigit", Types::isInteger, arguments)),
+            define("IS_DECIMAL", "IS_DECIMAL(x)", "Whether x is a number, or a string that reads as one. Never NULL.")
+                    .binds(1, 1, arguments -> consistsOf("isDecimal", Types::isNumeric, arguments)));
 
     private Conditionals() {}
+
+    static Expr orElse(Expr value, Expr forNull) {
+        return Call.of(value.type(), Evaluation.Form.COALESCE, List.of(value, forNull));
+    }
+
+    /** The result, or NULL if the operand is. */
+    static Expr unlessNull(Expr operand, Expr result) {
+        return when(Logic.isNull(operand), new Expr.Literal(null, result.type()), result);
+    }
+
+    static Expr when(Expr condition, Expr then, Expr otherwise) {
+        return Call.of(then.type(), Evaluation.Form.CASE, List.of(condition, then, otherwise));
+    }
+
+    /** @param passes which types other than STRING do */
+    private static Expr consistsOf(String method, Predicate<DataType> passes, Arguments arguments) {
+        Expr value = arguments.get(0);
+        if (value.type().equals(Types.STRING)) {
+            return orElse(Call.method(BOOLEAN, TextClasses.class, method, List.of(value)), Expr.Literal.of(false));
+        }
+        return passes.test(value.type()) ? Logic.not(Logic.isNull(value)) : Expr.Literal.of(false);
+    }
 
     private static Expr choose(Arguments arguments) {
         int count = arguments.count();

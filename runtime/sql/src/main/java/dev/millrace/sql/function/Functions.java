@@ -18,7 +18,14 @@ public final class Functions {
                             new Family("Logic", Logic.FUNCTIONS),
                             new Family("Conditions", Conditionals.FUNCTIONS),
                             new Family("Processing time", TimeAttributes.FUNCTIONS)),
-                    ScalarFamilies.ALL)
+                    ScalarFamilies.ALL,
+                    List.of(
+                            new Family("Types", List.of(TypeOf.FUNCTION)),
+                            new Family("Rows, arrays and maps", Composites.FUNCTIONS),
+                            new Family("Arrays", ArrayFunctions.FUNCTIONS),
+                            new Family("Maps", MapFunctions.FUNCTIONS),
+                            new Family("Reading JSON", JsonReading.FUNCTIONS),
+                            new Family("Writing JSON", JsonWriting.FUNCTIONS)))
             .flatMap(List::stream)
             .toList();
 

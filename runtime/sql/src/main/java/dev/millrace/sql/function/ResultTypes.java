@@ -2,8 +2,10 @@ package dev.millrace.sql.function;
 
 import dev.millrace.engine.data.DataType;
 import dev.millrace.sql.expr.Types;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Flink's rules for the type that two others combine into. */
 final class ResultTypes {
@@ -15,6 +17,13 @@ final class ResultTypes {
     static Optional<DataType> common(DataType a, DataType b) {
         if (a.equals(b)) {
             return Optional.of(a);
+        }
+        if (Types.sameShape(a, b)) {
+            List<DataType> parts = IntStream.range(0, a.fields().size())
+                    .mapToObj(i -> common(a.part(i), b.part(i)))
+                    .flatMap(Optional::stream)
+                    .toList();
+            return parts.size() == a.fields().size() ? Optional.of(Types.withParts(a, parts)) : Optional.empty();
         }
         if (Types.isNumeric(a) && Types.isNumeric(b)) {
             return Optional.of(commonNumber(a, b));

@@ -128,10 +128,7 @@ final class Strings {
                             "SPLIT_INDEX(s, delimiter, index)",
                             "The piece with that index, counted from 0, or NULL if there is none.")
                     .takes(STRING, STRING, INT)
-                    .returns(STRING, Splitter.class, "pieceAt"),
-            define("SPLIT", "SPLIT(s, delimiter)", "The pieces, empty ones included. Only inside `UNNEST`.")
-                    .takes(STRING, STRING)
-                    .returns(STRING, Splitter.class, "start"));
+                    .returns(STRING, Splitter.class, "pieceAt"));
 
     private Strings() {}
 

@@ -7,6 +7,8 @@ import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.function.AggregateFunction;
+import dev.millrace.sql.function.ScalarFunction;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -30,9 +32,16 @@ final class Measures {
         if (argument != null && measure.function().isSpread()) {
             return spread(measure, argument);
         }
+        ScalarFunction finisher = measure.function().finisher().orElse(null);
+        if (finisher != null) {
+            IntFunction<Term> array = add(new Measure(AggregateFunction.ARRAY_AGG, argument, measure.distinct(), ""));
+            return first -> finisher.apply(List.of(array.apply(first)), texts -> measure.text(), ZoneOffset.UTC);
+        }
         Aggregate call = new Aggregate(
                 measure.text(),
-                Aggregate.Function.valueOf(measure.function().name()),
+                measure.function().isCollecting()
+                        ? Aggregate.Function.LISTAGG
+                        : Aggregate.Function.valueOf(measure.function().name()),
                 argument == null ? null : shuffle.field(argument),
                 measure.type(),
                 measure.distinct(),

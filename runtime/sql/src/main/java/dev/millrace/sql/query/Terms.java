@@ -36,7 +36,7 @@ public final class Terms {
 
     public static Term constant(Expr.Literal literal) {
         String name = literal.type() + " " + literal.value();
-        return ScalarFunction.define(name, name, "")
+        return new ScalarFunction.Definition(List.of(name), name, "")
                 .binds(0, 0, arguments -> literal)
                 .apply(List.of(), texts -> String.valueOf(literal.value()), ZoneOffset.UTC);
     }

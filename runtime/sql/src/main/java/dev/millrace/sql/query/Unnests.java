@@ -1,8 +1,9 @@
 package dev.millrace.sql.query;
 
+import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Field;
 import dev.millrace.sql.expr.Term;
-import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.Elements;
 import dev.millrace.sql.runtime.Pieces;
 import java.util.List;
 
@@ -11,14 +12,35 @@ public final class Unnests {
     private Unnests() {}
 
     /**
-     * Adds a column for the pieces of a string.
+     * An array or a map, as a table.
      *
-     * @param operands the string and the delimiter
-     * @param outer whether a row without pieces is kept, with NULL for its piece
+     * @param element the columns: the element or its fields, or the key and the value
+     * @param numbered whether the last of them is the position instead
      */
-    public static Relation split(Relation rows, List<Term> operands, boolean outer, String name) {
-        Flow.Repeater pieces =
-                new Flow.Repeater("split", surroundings -> new Pieces(), List.of(new Field(name, Types.STRING)), null);
-        return rows.map(arm -> arm.expand(pieces, operands, List.of(), outer));
+    public record Unnest(Term collection, List<Field> element, boolean numbered) {}
+
+    /**
+     * Adds the element's columns.
+     *
+     * @param conditions over all columns, those included
+     * @param outer whether a row without an element that meets them is kept, with NULLs
+     */
+    public static Relation join(Relation rows, Unnest unnest, List<Term> conditions, boolean outer) {
+        Term collection = unnest.collection();
+        boolean numbered = unnest.numbered();
+        if (collection.function().equals("SPLIT") && !numbered) {
+            Flow.Repeater pieces = new Flow.Repeater("split", surroundings -> new Pieces(), unnest.element(), null);
+            return rows.map(arm -> arm.expand(pieces, collection.operands(), conditions, outer));
+        }
+        Term array = collection.type().kind() == DataType.Kind.MAP
+                ? Terms.call("MAP_ENTRIES", List.of(collection))
+                : collection;
+        DataType type = array.type().part(0);
+        Flow.Repeater elements = new Flow.Repeater(
+                numbered ? "numbered unnest" : "unnest",
+                surroundings -> new Elements(type, numbered),
+                unnest.element(),
+                null);
+        return rows.map(arm -> arm.expand(elements, List.of(array), conditions, outer));
     }
 }

@@ -95,6 +95,15 @@ public final class TextCasts {
         return Utf8.isAscii(bytes) ? bytes : result.of(bytes.toString());
     }
 
+    /** Cut to a length, or filled up to it with zeros. */
+    public Slice fixed(Slice bytes, long length) {
+        int kept = (int) Math.min(bytes.length(), length);
+        byte[] array = result.start((int) length);
+        System.arraycopy(bytes.array(), bytes.offset(), array, 0, kept);
+        Arrays.fill(array, kept, (int) length, (byte) 0);
+        return result.finish();
+    }
+
     private static boolean isOneOf(Slice text, Slice[] words) {
         for (Slice word : words) {
             int same = 0;
