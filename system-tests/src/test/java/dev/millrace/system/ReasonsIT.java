@@ -57,9 +57,12 @@ class ReasonsIT {
     @Test
     void aTableInAConfigMapThatIsMissingThenSoundThenBroken() {
         WordCount words = new WordCount(installation, "table").withTopics(1);
-        String sql = "SELECT w.word, COUNT(*) AS occurrences FROM (SELECT s.line FROM sentences AS s JOIN wanted AS t ON s.id = t.id) AS j"
-                + " CROSS JOIN UNNEST(SPLIT(j.line, ' ')) AS w (word) GROUP BY w.word";
-        Job job = words.apply(words.sinks(sql) + "\ntables: [{name: wanted, configMap: {name: wanted, key: ids.csv}, refresh: 1s, columns: [{name: id, type: INT}]}]");
+        String sql =
+                "SELECT w.word, COUNT(*) AS occurrences FROM (SELECT s.line FROM sentences AS s JOIN wanted AS t ON s.id = t.id) AS j"
+                        + " CROSS JOIN UNNEST(SPLIT(j.line, ' ')) AS w (word) GROUP BY w.word";
+        Job job = words.apply(
+                words.sinks(sql)
+                        + "\ntables: [{name: wanted, configMap: {name: wanted, key: ids.csv}, refresh: 1s, columns: [{name: id, type: INT}]}]");
         assertPending(job, "TableUnavailable", "ConfigMap wanted");
 
         applyWanted("id\\n0\\n1\\n2\\n");
@@ -78,7 +81,9 @@ class ReasonsIT {
     }
 
     private void applyWanted(String csv) {
-        installation.kubectl().apply("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: wanted}\ndata: {ids.csv: \"" + csv + "\"}");
+        installation
+                .kubectl()
+                .apply("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: wanted}\ndata: {ids.csv: \"" + csv + "\"}");
     }
 
     @Test

@@ -77,6 +77,8 @@ class LookupTableIT {
             s3.writeSecret(folder.resolve("secrets/reader"));
             assertThatThrownBy(() -> open.prepare(true))
                     .hasMessageContaining("table labels: s3://reference/all labels.csv does not exist");
+            upload("k,label\n" + "\n".repeat(33 << 20));
+            assertThatThrownBy(() -> open.prepare(true)).hasMessageContaining("larger than 32 MiB");
             upload("k,label\nk0,1\n");
             try (var worker = new Worker(open, open.prepare(true), 0, job.newFolder())) {
                 worker.follow(new Orders(Map.of("events", 1)));

@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** One reading of a CSV file whose first row names the columns. Rows with nothing in them are skipped. */
 final class CsvFile {
     private static final String USUAL_DELIMITERS = ",;\t|";
+
+    private static final Set<String> USUAL_NULLS = Set.of("NA", "N/A", "#N/A", "NULL", "NAN", "NONE", "-", "\\N");
 
     private final CsvSettings settings;
     private final List<ColumnParser> columns;
@@ -147,7 +151,15 @@ final class CsvFile {
             into.setNull(column.field());
         } else {
             boolean fraction = kind == Kind.DECIMAL || kind == Kind.FLOAT || kind == Kind.DOUBLE;
-            column.parseText(Slice.of(fraction ? withPoint(column, text) : text), into);
+            try {
+                column.parseText(Slice.of(fraction ? withPoint(column, text) : text), into);
+            } catch (BadRowException e) {
+                throw USUAL_NULLS.contains(text.toUpperCase(Locale.ROOT))
+                        ? failure(
+                                column,
+                                "the field looks like a mark for a missing value; leave it empty, or set csv.nullValue to it")
+                        : e;
+            }
         }
     }
 
@@ -155,10 +167,15 @@ final class CsvFile {
     private String withPoint(ColumnParser column, String number) {
         char other = settings.decimalSeparator() == '.' ? ',' : '.';
         if (number.indexOf(other) >= 0) {
-            throw new BadRowException(
-                    "column `" + column.name() + "` (" + column.type() + "): the number has a \"" + other
+            throw failure(
+                    column,
+                    "the number has a \"" + other
                             + "\"; if that begins the fraction, set csv.decimalSeparator to it, and if it groups thousands, remove it");
         }
         return number.replace(',', '.');
+    }
+
+    private static BadRowException failure(ColumnParser column, String cause) {
+        return new BadRowException("column `" + column.name() + "` (" + column.type() + "): " + cause);
     }
 }

@@ -31,6 +31,10 @@ public final class TableFormat {
      * @throws BadRowException with the line, and the column if there is one
      */
     public void decode(byte[] file, RowConsumer rows) throws IOException {
+        if (file.length == 0 && table.format() == LookupTable.FileFormat.JSON) {
+            throw new BadRowException(
+                    "line 1: the file is empty, as a failed export leaves it; for a table without rows, give it a blank line");
+        }
         try (BOMInputStream bytes = BOMInputStream.builder()
                 .setByteArray(file)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)

@@ -83,6 +83,8 @@ class LookupTablesTest {
             csv  | name,price/"a/b",1/"hunter2,1/b,2 | line 4: the row is not CSV
             csv  | name,price/"a"hunter2,1           | line 2: the row is not CSV
             json | {}//{"price": "hunter2"}          | line 3: column `price`
+            json | ~~                                | line 1: the file is empty
+            csv  | name,price/a,NA                   | set csv.nullValue
             json | [{"name": "hunter2"}]             | line 1: the line is not a JSON object
             """)
     void aFaultNamesItsPlaceAndQuotesNoData(String format, String lines, String message) {
