@@ -31,6 +31,7 @@ public record Step(String name, Step.Body body, @Nullable Duration ttl) {
      * @param columns of its output
      * @param deterministic whether the same input always gives the same output and state
      */
+    @SuppressWarnings("JavaLangClash") // Named after its field in the spec, and always written Step.Process.
     public record Process(
             String input,
             List<String> keys,
