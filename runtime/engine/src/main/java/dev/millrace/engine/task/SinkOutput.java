@@ -6,7 +6,6 @@ import dev.millrace.engine.data.RowConsumer;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One task's end of one sink. A retraction waits for the end of the batch: by then a row of the same key has usually
@@ -26,21 +25,17 @@ final class SinkOutput implements RowConsumer {
     public void accept(Row row) {
         byte[] key = encoder.key(row);
         if (row.isRetraction()) {
-            retracted.add(wrap(key));
+            if (key == null) {
+                throw new BadRowException(
+                        "the sink's key is NULL, so its row cannot be replaced or deleted; use COALESCE, or keyFormat: json");
+            }
+            retracted.add(ByteBuffer.wrap(key));
             return;
         }
-        if (!retracted.isEmpty()) {
-            retracted.remove(wrap(key));
+        if (key != null && !retracted.isEmpty()) {
+            retracted.remove(ByteBuffer.wrap(key));
         }
         writer.write(key, encoder.value(row));
-    }
-
-    private static ByteBuffer wrap(byte @Nullable [] key) {
-        if (key == null) {
-            throw new BadRowException(
-                    "the sink's key is NULL, so its row could never be deleted; use COALESCE, or keyFormat: json");
-        }
-        return ByteBuffer.wrap(key);
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // Each wraps a whole array.

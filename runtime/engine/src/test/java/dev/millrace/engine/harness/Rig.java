@@ -69,7 +69,7 @@ public final class Rig implements AutoCloseable {
         return source((SourceStage) plan.stage(Plans.SOURCE), partition, cacheBytes, output, facts);
     }
 
-    SourceTask source(SourceStage stage, int partition, long cacheBytes, TaskOutput output, TaskFacts facts) {
+    public SourceTask source(SourceStage stage, int partition, long cacheBytes, TaskOutput output, TaskFacts facts) {
         return Tasks.source(stage, context(stage, partition, cacheBytes, output), facts);
     }
 

@@ -34,6 +34,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -126,8 +127,10 @@ public final class QueryReader {
         if (call.getKind() == SqlKind.AS) {
             return context.convertExpression(call.operand(0));
         }
-        List<RexNode> operands =
-                call.getOperandList().stream().map(context::convertExpression).toList();
+        List<RexNode> operands = call.getOperandList().stream()
+                .filter(operand -> !(operand instanceof SqlDataTypeSpec))
+                .map(context::convertExpression)
+                .toList();
         if (!(call.getOperator() instanceof ScalarOperator operator)) {
             // The validator's own, for a column that both sides of a join's USING have.
             return context.getRexBuilder()

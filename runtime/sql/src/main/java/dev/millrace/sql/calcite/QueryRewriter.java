@@ -4,8 +4,10 @@ import dev.millrace.sql.query.Catalog;
 import dev.millrace.sql.query.Windows;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -28,6 +30,9 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Readies a parsed query for validation: refuses the clauses that the engine cannot run, and rewrites the expressions. */
 final class QueryRewriter {
+    /** Calcite writes a WITH item out wherever it is read, so a chain of items that each read the last twice is vast. */
+    private static final int MAX_READS = 256;
+
     private final QueryText text;
     private final Catalog catalog;
     private final ExpressionRewriter expressions;
@@ -35,6 +40,11 @@ final class QueryRewriter {
     private final WindowRewriter windows;
     private final UnnestRewriter unnests;
     private final Set<String> names = new HashSet<>();
+
+    /** How many tables each WITH item reads, written out. */
+    private final Map<String, Integer> readsOfItem = new HashMap<>();
+
+    private int reads;
 
     QueryRewriter(QueryText text, Catalog catalog, ExpressionRewriter expressions, ZoneId zone) {
         this.text = text;
@@ -109,7 +119,10 @@ final class QueryRewriter {
             SqlWithItem item = (SqlWithItem) node;
             refuseIf(item.recursive.booleanValue(), "WITH RECURSIVE", with);
             names.add(item.name.getSimple());
+            int before = reads;
             item.query = query(item.query, ++level);
+            readsOfItem.merge(item.name.getSimple(), reads - before, Math::max);
+            reads = before;
         }
         with.body = query(with.body, level);
         return with;
@@ -162,6 +175,13 @@ final class QueryRewriter {
         QueryText.checkNesting(node, depth);
         if (node instanceof SqlIdentifier table) {
             names.addAll(table.names);
+            reads += readsOfItem.getOrDefault(table.toString(), 1);
+            if (reads > MAX_READS) {
+                throw QueryText.fault(
+                        table.getParserPosition(),
+                        "with its WITH items written out, the query reads more than " + MAX_READS
+                                + " tables; make steps of them");
+            }
             return table;
         }
         return switch (node.getKind()) {

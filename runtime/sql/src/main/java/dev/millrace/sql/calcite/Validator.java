@@ -16,6 +16,8 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql.validate.implicit.TypeCoercion;
+import org.apache.calcite.sql.validate.implicit.TypeCoercions;
 
 /** Calcite's validator, for a query whose operators are all ours. */
 final class Validator extends SqlValidatorImpl {
@@ -26,13 +28,23 @@ final class Validator extends SqlValidatorImpl {
                         SqlStdOperatorTable.UNION,
                         SqlStdOperatorTable.UNION_ALL,
                         SqlStdOperatorTable.COALESCE,
-                        SqlStdOperatorTable.AS),
+                        SqlStdOperatorTable.AS,
+                        SqlStdOperatorTable.CAST,
+                        SqlStdOperatorTable.DESC,
+                        SqlStdOperatorTable.NULLS_FIRST,
+                        SqlStdOperatorTable.NULLS_LAST),
                 catalog,
                 types,
                 SqlValidator.Config.DEFAULT
                         .withConformance(QueryText.DIALECT)
                         .withTypeCoercionEnabled(false)
                         .withIdentifierExpansion(true));
+    }
+
+    /** Coercion is off, but a join's USING asks for the common type of its columns all the same. */
+    @Override
+    public TypeCoercion getTypeCoercion() {
+        return TypeCoercions.createTypeCoercion(getTypeFactory(), this);
     }
 
     /** Calcite would insist on an OVER of its own kind. */

@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class WindowRewriter {
     private static final long DAY = Duration.ofDays(1).toMillis();
 
+    /** A row has a result in each of its windows, and may have to be repeated for them all within one transaction. */
+    private static final long MAX_WINDOWS_PER_ROW = 1_000_000;
+
     /** The window functions, each with the names of its intervals. */
     private enum Kind {
         TUMBLE("SIZE", "OFFSET"),
@@ -113,6 +116,12 @@ final class WindowRewriter {
         if (kind == Kind.CUMULATE && size % step != 0) {
             throw QueryText.fault(
                     call.getParserPosition(), "the size of a CUMULATE window must be a multiple of its step");
+        }
+        if (size / step > MAX_WINDOWS_PER_ROW) {
+            throw QueryText.fault(
+                    call.getParserPosition(),
+                    "a row would be in more than " + MAX_WINDOWS_PER_ROW + " windows; make their "
+                            + kind.parameters().get(2).toLowerCase(Locale.ROOT) + " longer");
         }
         SqlNode offset = arguments.get("OFFSET");
         long shift = offset == null ? 0 : Math.floorMod(millis(kind, offset), kind == Kind.HOP ? step : size);
