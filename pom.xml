@@ -13,6 +13,7 @@
   <modules>
     <module>crds</module>
     <module>operator</module>
+    <module>runtime/api</module>
     <module>runtime/engine</module>
     <module>runtime/sql</module>
     <module>runtime/connectors</module>
@@ -26,6 +27,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <janino.version>3.1.12</janino.version>
+    <jspecify.version>1.0.1</jspecify.version>
     <kafka.version>4.4.0</kafka.version>
     <rocksdb.version>11.8.1</rocksdb.version>
     <image.registry>localhost</image.registry>
@@ -40,6 +42,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-crds</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -169,7 +176,7 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
+      <version>${jspecify.version}</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

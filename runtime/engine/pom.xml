@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.rocksdb</groupId>
       <artifactId>rocksdbjni</artifactId>
     </dependency>
