@@ -22,6 +22,9 @@ public enum Reason {
     ProgressLost,
     CheckpointDamaged,
     CheckpointFailed,
+    JarUnavailable,
+    UserCodeFailed,
+    UserCodeKeepsFailing,
     InternalError,
 
     // Faults of a job's pods, which the operator reads from Kubernetes.
@@ -51,7 +54,7 @@ public enum Reason {
     /** Whether the job pauses itself until its spec is edited. Every other cause may pass unaided. */
     public boolean pauses() {
         return switch (this) {
-            case TopicRecreated, TooManyBadRecords, OffsetOutOfRange, ProgressLost, CheckpointDamaged -> true;
+            case TopicRecreated, TooManyBadRecords, OffsetOutOfRange, ProgressLost, CheckpointDamaged, UserCodeKeepsFailing -> true;
             default -> false;
         };
     }
