@@ -21,6 +21,7 @@
     <module>embedded-kafka</module>
     <module>testkit</module>
     <module>cli</module>
+    <module>examples/fraud</module>
   </modules>
 
   <properties>

@@ -1,4 +1,5 @@
 package dev.millrace.cli;
+import dev.millrace.engine.plan.Processing;
 
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.Aggregate;
@@ -25,6 +26,11 @@ final class StateText {
         List<Field> keys = operator.inputs().get(0).keys();
         String per = keys.isEmpty() ? "" : " per (" + PlanText.typed(keys) + ")";
         Duration ttl = stage.ttl();
+        if (operator instanceof Processing processing) {
+            return "the state and timers of " + processing.code().className() + per
+                    + (ttl == null ? "" : ", with a default TTL of " + PlanText.duration(ttl))
+                    + (processing.deterministic() ? "" : "; commits wait for their checkpoints, as it is not declared deterministic");
+        }
         if (operator.retention() == OperatorPlan.Retention.UNTIL_CLOSED) {
             return held(operator)
                     + per

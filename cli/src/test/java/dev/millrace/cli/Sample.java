@@ -1,4 +1,5 @@
 package dev.millrace.cli;
+import dev.millrace.testkit.UserJar;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -28,6 +29,15 @@ record Sample(Path folder) {
 
     Path manifest() {
         return folder.resolve("job.yaml");
+    }
+
+    /** The manifest; for a Maven project, a copy in the scratch folder, beside a jar that is built from its sources. */
+    Path built(Path scratch) throws IOException {
+        if (!Files.exists(folder.resolve("pom.xml"))) {
+            return manifest();
+        }
+        UserJar.build(scratch.resolve("target/" + this + ".jar"), folder.resolve("src/main/java"));
+        return Files.copy(manifest(), scratch.resolve("job.yaml"));
     }
 
     Map<String, Path> inputs() throws IOException {

@@ -17,8 +17,8 @@ class SamplesTest {
 
     @ParameterizedTest
     @MethodSource("samples")
-    void previewGivesTheExpectedRows(Sample sample) throws IOException {
-        List<Object> args = new ArrayList<>(List.of("preview", sample.manifest()));
+    void previewGivesTheExpectedRows(Sample sample, @TempDir Path scratch) throws IOException {
+        List<Object> args = new ArrayList<>(List.of("preview", sample.built(scratch)));
         sample.inputs().forEach((source, file) -> args.addAll(List.of("--input", source + "=" + file)));
 
         Call call = Call.millrace(args.toArray());

@@ -1,4 +1,5 @@
 package dev.millrace.sql;
+import dev.millrace.sql.query.Terms;
 
 import dev.millrace.crd.job.Fetcher;
 import dev.millrace.crd.job.JobDefinition;
@@ -71,11 +72,12 @@ public final class Planner {
         catalog.firstUnread().ifPresent(unread -> {
             throw new JobException(Reason.InvalidSpec, unread + ": no sink reads it; select from it, or remove it");
         });
+        digests.putAll(code.digests());
         return new JobPlan(
                 stages.compile(sources),
                 Collections.unmodifiableMap(tables),
                 Collections.unmodifiableMap(digests),
-                List.copyOf(stages.warnings()));
+                Terms.concat(code.warnings(), stages.warnings()));
     }
 
     private Query step(Step step) {
@@ -137,6 +139,6 @@ public final class Planner {
     }
 
     private static Statement statement(String kind, String name, @Nullable Duration ttl) {
-        return new Statement(kind, name, ttl, flow -> PipelineCompiler.compile(List.of(flow)));
+        return new Statement(kind, name, ttl, UserCode::compileWithout);
     }
 }

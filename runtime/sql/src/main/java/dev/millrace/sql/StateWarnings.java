@@ -1,4 +1,5 @@
 package dev.millrace.sql;
+import dev.millrace.engine.plan.Processing;
 
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Deduplication;
@@ -19,6 +20,9 @@ final class StateWarnings {
         }
         if (operator instanceof Deduplication) {
             return warning("keeping the first row of each key remembers every key", "deduplicate within a time");
+        }
+        if (operator instanceof Processing) {
+            return "the processor's state grows without bound unless its code clears or expires it; a ttl makes sure";
         }
         if (operator instanceof Rank) {
             return warning("a top-N keeps rows of every partition", "partition it by a window");

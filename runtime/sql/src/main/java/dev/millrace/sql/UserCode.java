@@ -1,33 +1,65 @@
 package dev.millrace.sql;
-
 import dev.millrace.crd.job.Fetcher;
+import dev.millrace.sql.user.Jars;
 import dev.millrace.crd.job.JobDefinition;
-import dev.millrace.crd.job.JobException;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.crd.job.Step;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import dev.millrace.engine.plan.Pipeline;
+import dev.millrace.sql.codegen.PipelineCompiler;
+import dev.millrace.sql.user.Processors;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.function.ScalarFunction;
+import dev.millrace.crd.job.Step;
+import dev.millrace.sql.user.UserFunctions;
+
 import dev.millrace.sql.query.Query;
 import dev.millrace.sql.query.Statement;
-import java.util.Optional;
+import dev.millrace.sql.query.Flow;
 
 /** A job's own functions and processors. */
 final class UserCode {
+    private final Jars jars;
+    private final UserFunctions functions;
 
     UserCode(JobDefinition job, Fetcher fetcher) {
-        if (!job.functions().isEmpty() || !job.jars().isEmpty()) {
-            throw new JobException(
-                    Reason.InvalidSpec, "spec.functions and spec.jars are not supported in this release; remove them");
-        }
+        jars = new Jars(job.jars(), fetcher);
+        functions = new UserFunctions(job.functions(), jars, job.timeZone());
     }
 
     /** @param name in upper case */
     Optional<ScalarFunction> function(String name) {
-        return Optional.empty();
+        return functions.find(name);
     }
 
     /** @throws QueryException if the step does not suit its input or its class */
     Query process(Statement statement, Step.Process process, Query input) {
-        throw new QueryException("process is not supported in this release");
+        return Processors.plan(statement, process, input, jars);
+    }
+
+    /** What pins the code, under the paths of the spec's fields, which no sink can have for a name. */
+    Map<String, String> digests() {
+        Map<String, String> digests = new LinkedHashMap<>();
+        jars.digests().forEach(digest -> digests.put("jars[" + digests.size() + "]", digest));
+        functions.digests().forEach((name, digest) -> digests.put("functions[" + name + "]", digest));
+        return digests;
+    }
+
+    List<String> warnings() {
+        return functions.warnings();
+    }
+
+    /**
+     * Compiles a flow that is no stage's. A lookup table is prepared once for all tasks, so none could supervise users' code there.
+     *
+     * @throws QueryException if it calls a user's function
+     */
+    static Pipeline compileWithout(Flow flow) {
+        Pipeline pipeline = PipelineCompiler.compile(List.of(flow));
+        if (pipeline.runsUserCode()) {
+            throw new QueryException("a job's own function cannot be applied to a lookup table before the join; apply it to the joined rows, or store its results in the table");
+        }
+        return pipeline;
     }
 }

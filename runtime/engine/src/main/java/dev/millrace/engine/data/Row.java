@@ -26,6 +26,19 @@ public final class Row {
         Arrays.fill(nulls, true);
     }
 
+    /** An equal row that shares no bytes with this one. */
+    public Row copy() {
+        Row copy = new Row(nulls.length);
+        for (int field = 0; field < nulls.length; field++) {
+            if (!nulls[field]) {
+                copy.set(field, this, field);
+                copy.slices[field].wrap(slices[field].toArray());
+            }
+        }
+        copy.retraction = retraction;
+        return copy;
+    }
+
     /** Whether the row takes back an equal one that came before. */
     public boolean isRetraction() {
         return retraction;

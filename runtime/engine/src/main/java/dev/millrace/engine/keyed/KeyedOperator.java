@@ -1,4 +1,5 @@
 package dev.millrace.engine.keyed;
+import dev.millrace.engine.plan.Processing;
 
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
@@ -38,7 +39,14 @@ public final class KeyedOperator implements Operator {
         workspace = new Workspace(buckets, stage.ttl(), out);
         events = workspace.timeline(Time.Domain.EVENT);
         clock = workspace.timeline(Time.Domain.PROCESSING);
-        logic = logicOf(stage.operator(), workspace, surroundings, heldBytes);
+        try {
+            logic = stage.operator() instanceof Processing processing
+                    ? new UserProcessor(processing, stage.ttl(), workspace)
+                    : logicOf(stage.operator(), workspace, surroundings, heldBytes);
+        } catch (RuntimeException e) {
+            buckets.close();
+            throw e;
+        }
     }
 
     private static Logic logicOf(

@@ -13,7 +13,7 @@ import java.util.Set;
  * @param stages each after all that write to it
  * @param tables the columns of each lookup table, by its name
  * @param digests by sink name, a hash of what the sink computes and from what. It ignores how the SQL is laid out, and
- *     stays the same from release to release
+ *     stays the same from release to release. Likewise for users' code, under {@code jars[INDEX]} and {@code functions[NAME]}
  * @param warnings such as state that grows without bound
  */
 public record JobPlan(

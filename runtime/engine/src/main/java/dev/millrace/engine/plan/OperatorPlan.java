@@ -3,7 +3,7 @@ package dev.millrace.engine.plan;
 import java.util.List;
 
 /** What a stage's stateful operator does. Each kind says which fields its result rows have. */
-public sealed interface OperatorPlan permits Aggregation, Deduplication, Join, LiveRows, Over, Rank, Sessions {
+public sealed interface OperatorPlan permits Aggregation, Deduplication, Join, LiveRows, Over, Processing, Rank, Sessions {
 
     /** How long the state stays if there is no TTL. */
     enum Retention {
@@ -28,6 +28,11 @@ public sealed interface OperatorPlan permits Aggregation, Deduplication, Join, L
 
     /** All but the inputs that decides the state and the results. It is stored, so its wording must not change. */
     String settings();
+
+    /** Whether the same frames always give the same state and results, so that a restore may replay them. */
+    default boolean deterministic() {
+        return true;
+    }
 
     /** By how many milliseconds the times of its results can lie behind its input's watermark. */
     default long watermarkDelay() {

@@ -11,4 +11,9 @@ public interface Pipeline {
      * @param outputs one for each of the stage's outputs, in order
      */
     RowConsumer instantiate(List<RowConsumer> outputs, Surroundings surroundings);
+
+    /** Whether it calls users' functions, and so must be instantiated and run under a supervisor. */
+    default boolean runsUserCode() {
+        return false;
+    }
 }

@@ -1,4 +1,8 @@
 package dev.millrace.engine.task;
+import java.util.ArrayList;
+import java.util.List;
+import dev.millrace.engine.user.Lookahead;
+import java.util.function.IntConsumer;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
@@ -71,6 +75,38 @@ final class SourceStageTask implements SourceTask {
         }
         pipeline.accept(row);
         outputs.advance(watermark.observe(row.getLong(timeColumn)));
+    }
+
+    @Override
+    public int recordsWanted() {
+        return pipeline instanceof Lookahead lookahead ? lookahead.rowsWanted() : 1;
+    }
+
+    @Override
+    public void processAll(List<byte @Nullable []> values, IntConsumer turn) {
+        if (pipeline instanceof Lookahead lookahead) {
+            lookahead.prepare(decodeAhead(values));
+        }
+        for (int i = 0; i < values.size(); i++) {
+            turn.accept(i);
+            process(values.get(i));
+        }
+    }
+
+    /** The rows that the pipeline will get, up to a bad record, which fails again in its turn. */
+    private List<Row> decodeAhead(List<byte @Nullable []> values) {
+        List<Row> rows = new ArrayList<>();
+        try {
+            for (byte[] value : values) {
+                if (value != null) {
+                    decoder.decode(value, row);
+                    rows.add(row.copy());
+                }
+            }
+            return rows;
+        } catch (BadRowException e) {
+            return rows;
+        }
     }
 
     private void wake() {

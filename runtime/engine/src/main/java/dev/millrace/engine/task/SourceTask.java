@@ -1,4 +1,6 @@
 package dev.millrace.engine.task;
+import java.util.List;
+import java.util.function.IntConsumer;
 
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.time.Ticks;
@@ -12,6 +14,16 @@ public interface SourceTask extends Task {
      * @param value null for a tombstone, which is skipped and counted
      */
     void process(byte @Nullable [] value);
+
+    /** How many records to give {@link #processAll} next. 1 if it gains nothing over {@link #process}. */
+    int recordsWanted();
+
+    /**
+     * Like {@link #process} for each in turn.
+     *
+     * @param turn is told the index of each record as its turn begins, so that the caller knows which one has failed
+     */
+    void processAll(List<byte @Nullable []> values, IntConsumer turn);
 
     /** Tells the time to the shuffles that need it. One of the stage's tasks does, as often as {@link Ticks} says. */
     void tick();

@@ -1,4 +1,7 @@
 package dev.millrace.engine.task;
+import dev.millrace.engine.user.HeldRows;
+import dev.millrace.engine.user.Lookahead;
+import org.jspecify.annotations.Nullable;
 
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.Output;
@@ -19,6 +22,7 @@ final class StageOutputs {
     private final List<ShuffleOutput> shuffles = new ArrayList<>();
     private final Map<String, SinkOutput> sinks = new LinkedHashMap<>();
     private final RowConsumer pipeline;
+    private final @Nullable HeldRows held;
     private long watermark = Watermarks.NONE;
 
     private boolean idle;
@@ -47,6 +51,7 @@ final class StageOutputs {
             }
         }
         pipeline = stage.pipeline().instantiate(consumers, context.surroundings());
+        held = pipeline instanceof Lookahead lookahead ? new HeldRows(lookahead) : null;
     }
 
     private ShuffleOutput addShuffle(
@@ -65,6 +70,18 @@ final class StageOutputs {
 
     RowConsumer pipeline() {
         return pipeline;
+    }
+
+    /** The pipeline for an operator's results. One that likes to look ahead gets them in batches; see {@link #release}. */
+    RowConsumer results() {
+        return held == null ? pipeline : held;
+    }
+
+    /** Passes on the results that wait for a batch to fill. */
+    void release() {
+        if (held != null) {
+            held.release();
+        }
     }
 
     long watermark() {
@@ -103,6 +120,7 @@ final class StageOutputs {
     }
 
     void flush() {
+        release();
         sinks.values().forEach(SinkOutput::flush);
         shuffles.forEach(shuffle -> shuffle.flush(watermark));
     }

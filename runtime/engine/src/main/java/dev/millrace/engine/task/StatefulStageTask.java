@@ -36,7 +36,7 @@ final class StatefulStageTask implements StatefulTask {
         LongSupplier cacheBytes = combines ? () -> heap.getAsLong() / 4 * 3 : heap;
         inputs = new InputProgress(stage.upstream());
         outputs = new StageOutputs(stage, context, inputs::clock, () -> heap.getAsLong() / 4);
-        operator = Operators.open(stage, context.surroundings(), stores, folder, cacheBytes, outputs.pipeline());
+        operator = Operators.open(stage, context.surroundings(), stores, folder, cacheBytes, outputs.results());
         partitions = context.partitions();
         needsTime = context.plan().from(stage).stream()
                 .anyMatch(later -> later.operator().usesEventTime());
@@ -81,6 +81,7 @@ final class StatefulStageTask implements StatefulTask {
 
     /** Marks go on only behind all the results that they caused. */
     private void settle() {
+        outputs.release();
         pending = operator.hasWork();
         if (pending) {
             return;

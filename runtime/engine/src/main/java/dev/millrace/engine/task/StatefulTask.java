@@ -29,6 +29,11 @@ public interface StatefulTask extends Task {
      */
     void snapshot(Path folder) throws IOException;
 
+    /** False once a processor that is not declared deterministic has run since the last snapshot: then only another can save its work. */
+    default boolean isReplayable() {
+        return true;
+    }
+
     /** The input that holds the watermark back, such as {@code orders-3}; null if none does. */
     @Nullable
     String watermarkHolder();

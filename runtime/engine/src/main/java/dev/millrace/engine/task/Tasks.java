@@ -1,4 +1,7 @@
 package dev.millrace.engine.task;
+import dev.millrace.engine.plan.Processing;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.user.Supervisor;
 
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.StatefulStage;
@@ -11,7 +14,11 @@ public final class Tasks {
 
     /** @param facts what the task last committed, or {@link TaskFacts#INITIAL} */
     public static SourceTask source(SourceStage stage, TaskContext context, TaskFacts facts) {
-        return new SourceStageTask(stage, context, facts);
+        if (!stage.pipeline().runsUserCode()) {
+            return new SourceStageTask(stage, context, facts);
+        }
+        Supervisor supervisor = supervisor(stage, context);
+        return new SupervisedSourceTask(supervisor, supervisor.start(() -> new SourceStageTask(stage, context, facts)));
     }
 
     /**
@@ -21,6 +28,18 @@ public final class Tasks {
      * @throws UncheckedIOException if its files cannot be opened
      */
     public static StatefulTask stateful(StatefulStage stage, TaskContext context, StateStores stores, Path folder) {
+        if (!stage.pipeline().runsUserCode() && !(stage.operator() instanceof Processing)) {
+            return open(stage, context, stores, folder);
+        }
+        Supervisor supervisor = supervisor(stage, context);
+        return new SupervisedStatefulTask(supervisor, supervisor.start(() -> open(stage, context, stores, folder)), stage.operator().deterministic());
+    }
+
+    private static Supervisor supervisor(Stage stage, TaskContext context) {
+        return new Supervisor(stage.name() + "-" + context.partition());
+    }
+
+    private static StatefulTask open(StatefulStage stage, TaskContext context, StateStores stores, Path folder) {
         StatefulStageTask task = new StatefulStageTask(stage, context, stores, folder);
         try {
             FactsFile.take(folder).ifPresent(task::restore);

@@ -1,4 +1,7 @@
 package dev.millrace.engine.user;
+import java.util.ArrayList;
+import dev.millrace.engine.data.Field;
+import java.util.List;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.DataType;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,9 @@ public final class JavaValues {
     }
 
     private static Object readBytes(Slice bytes, DataType type) {
+        if (type.isNested()) {
+            return NestedValues.read(bytes, type);
+        }
         return type.kind() == DataType.Kind.STRING ? bytes.toString() : bytes.toArray();
     }
 
@@ -68,7 +74,30 @@ public final class JavaValues {
         }
     }
 
+    /**
+     * The row's value for each of the fields, or null where it has none.
+     *
+     * @throws BadRowException if the row has a field besides them
+     */
+    public static List<@Nullable Object> fieldsOf(dev.millrace.api.Row row, List<Field> fields) {
+        List<@Nullable Object> values = new ArrayList<>(fields.size());
+        int found = 0;
+        for (Field field : fields) {
+            boolean present = row.names().contains(field.name());
+            values.add(present ? row.get(field.name()) : null);
+            found += present ? 1 : 0;
+        }
+        if (found < row.names().size()) {
+            List<String> declared = fields.stream().map(Field::name).toList();
+            throw new BadRowException("a row with the fields " + row.names() + " where " + declared + " are declared");
+        }
+        return values;
+    }
+
     private static Slice bytes(Object value, DataType type) {
+        if (type.isNested()) {
+            return NestedValues.write(value, type);
+        }
         return new Slice().wrap(type.kind() == DataType.Kind.STRING
                 ? as(String.class, value, type).getBytes(StandardCharsets.UTF_8)
                 : as(byte[].class, value, type).clone());

@@ -1,4 +1,5 @@
 package dev.millrace.engine.user;
+import dev.millrace.engine.data.Row;
 import java.util.List;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;

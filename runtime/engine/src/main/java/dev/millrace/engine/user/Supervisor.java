@@ -46,6 +46,17 @@ public final class Supervisor implements AutoCloseable {
         return watch.calls();
     }
 
+    /** Makes the task that is to own this supervisor, which is closed if that fails. */
+    public <T> T start(Supplier<T> task) {
+        try {
+            return get(task);
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Throws what the work throws, or the {@linkplain Callee#failure failure} of a call that hangs. */
     public void run(Runnable work) {
         get(() -> {
             work.run();
@@ -53,8 +64,7 @@ public final class Supervisor implements AutoCloseable {
         });
     }
 
-    /** Throws what the work throws, or the {@linkplain Callee#failure failure} of a call that hangs. */
-    public <T> T get(Supplier<T> work) {
+    private <T> T get(Supplier<T> work) {
         Future<T> result = thread().submit(work::get);
         boolean interrupted = false;
         try {

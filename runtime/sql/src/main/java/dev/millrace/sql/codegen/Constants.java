@@ -1,4 +1,6 @@
 package dev.millrace.sql.codegen;
+import dev.millrace.sql.expr.ExternalFunction;
+import dev.millrace.sql.runtime.UserCall;
 
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
@@ -22,6 +24,7 @@ final class Constants {
     private final Map<Long, Integer> longs = new LinkedHashMap<>();
     private final List<Function<Surroundings, Object>> objects = new ArrayList<>();
     private final List<String> labels = new ArrayList<>();
+    private final List<ExternalFunction> userFunctions = new ArrayList<>();
 
     String literal(Object value, DataType type) {
         return switch (JavaType.of(type)) {
@@ -55,6 +58,19 @@ final class Constants {
                 throw new IllegalStateException("Cannot instantiate " + type, e);
             }
         });
+    }
+
+    String userCall(ExternalFunction function, List<DataType> arguments, DataType result) {
+        userFunctions.add(function);
+        return perTask(UserCall.class, surroundings -> new UserCall(function, arguments, result));
+    }
+
+    boolean callsUsers() {
+        return !userFunctions.isEmpty();
+    }
+
+    boolean batchesCalls() {
+        return userFunctions.stream().anyMatch(function -> function.batchSize() > 1);
     }
 
     int label(String label) {

@@ -1,4 +1,5 @@
 package dev.millrace.sql.codegen;
+import dev.millrace.sql.expr.ExternalFunction;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.DataType;
@@ -58,13 +59,37 @@ final class ExpressionWriter {
     private String methodOf(Call call) {
         String method = methods.get(call);
         if (method == null) {
-            String plain = call.evaluation() instanceof Evaluation.Form form ? form(form, call) : strict(call);
+            String plain = plain(call);
             method = sharing.remembered(call)
                     .map(lifetime -> remember(call, plain, lifetime))
                     .orElse(plain);
             methods.put(call, method);
         }
         return method;
+    }
+
+    private String plain(Call call) {
+        if (call.evaluation() instanceof Evaluation.External external) {
+            return external(external.function(), call);
+        }
+        return call.evaluation() instanceof Evaluation.Form form ? form(form, call) : strict(call);
+    }
+
+    private String external(ExternalFunction function, Call call) {
+        List<Expr> arguments = call.operands().subList(0, call.operands().size() - 1);
+        String site = constants.userCall(function, arguments.stream().map(Expr::type).toList(), call.type());
+        List<String> statements = new ArrayList<>();
+        for (Expr argument : arguments) {
+            statements.add(assign(site + ".arguments()", statements.size(), argument));
+        }
+        JavaType type = JavaType.of(call.type());
+        return text.method(type.java(), statements, "Row result = %s.call(); isNull = result.isNull(0); return %s;".formatted(site, type.read("result", 0)));
+    }
+
+    /** Statements that set a row's field to the expression's value. */
+    String assign(String row, int field, Expr expr) {
+        Value value = evaluate(expr);
+        return "%s if (%s) %s.setNull(%s); else %s".formatted(value.code(), value.isNull(), row, field, JavaType.of(expr.type()).write(row, field, value.value()));
     }
 
     /** The value is computed when first needed, and not before, so that a guard protects it all the same. */

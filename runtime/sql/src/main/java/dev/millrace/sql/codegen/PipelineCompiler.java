@@ -1,4 +1,6 @@
 package dev.millrace.sql.codegen;
+import dev.millrace.sql.runtime.BatchingPipeline;
+import dev.millrace.engine.plan.Surroundings;
 
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
@@ -36,18 +38,30 @@ public final class PipelineCompiler {
      */
     public static Pipeline compile(List<Flow> flows) {
         PipelineCompiler compiler = new PipelineCompiler(flows);
-        Class<? extends RowConsumer> type = load(compiler.write());
-        Constants constants = compiler.constants;
-        int[] widths = flows.stream().mapToInt(flow -> flow.columns().size()).toArray();
-        return (outputs, surroundings) -> {
-            Row[] rows = Arrays.stream(widths).mapToObj(Row::new).toArray(Row[]::new);
+        Class<? extends GeneratedPipeline> type = load(compiler.write());
+        return new Compiled(type, compiler.constants, flows.stream().map(flow -> flow.columns().size()).toList());
+    }
+
+    /** @param widths of each output's rows */
+    private record Compiled(Class<? extends GeneratedPipeline> type, Constants constants, List<Integer> widths) implements Pipeline {
+        @Override
+        public RowConsumer instantiate(List<RowConsumer> outputs, Surroundings surroundings) {
+            return constants.batchesCalls() ? new BatchingPipeline(outputs, gated -> create(gated, surroundings)) : create(outputs, surroundings);
+        }
+
+        @Override
+        public boolean runsUserCode() {
+            return constants.callsUsers();
+        }
+
+        private GeneratedPipeline create(List<RowConsumer> outputs, Surroundings surroundings) {
+            Row[] rows = widths.stream().map(Row::new).toArray(Row[]::new);
             try {
-                return type.getConstructor(GeneratedPipeline.Parts.class)
-                        .newInstance(constants.parts(rows, outputs.toArray(RowConsumer[]::new), surroundings));
+                return type.getConstructor(GeneratedPipeline.Parts.class).newInstance(constants.parts(rows, outputs.toArray(RowConsumer[]::new), surroundings));
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("Cannot instantiate generated code", e);
             }
-        };
+        }
     }
 
     /** The class's Java. */
@@ -75,12 +89,12 @@ public final class PipelineCompiler {
                         text.members());
     }
 
-    private static Class<? extends RowConsumer> load(String source) {
+    private static Class<? extends GeneratedPipeline> load(String source) {
         SimpleCompiler janino = new SimpleCompiler();
         janino.setParentClassLoader(GeneratedPipeline.class.getClassLoader());
         try {
             janino.cook(source);
-            return janino.getClassLoader().loadClass(CLASS_NAME).asSubclass(RowConsumer.class);
+            return janino.getClassLoader().loadClass(CLASS_NAME).asSubclass(GeneratedPipeline.class);
         } catch (CompileException | ClassNotFoundException e) {
             throw new IllegalStateException("Generated code does not compile", e);
         }
@@ -113,15 +127,7 @@ public final class PipelineCompiler {
 
     private void fill(String row, List<Term> terms, List<String> statements) {
         for (int i = 0; i < terms.size(); i++) {
-            Expr column = terms.get(i).expr();
-            Value value = expressions.evaluate(column);
-            statements.add("%s if (%s) %s.setNull(%s); else %s"
-                    .formatted(
-                            value.code(),
-                            value.isNull(),
-                            row,
-                            i,
-                            JavaType.of(column.type()).write(row, i, value.value())));
+            statements.add(expressions.assign(row, i, terms.get(i).expr()));
         }
     }
 
@@ -134,6 +140,11 @@ public final class PipelineCompiler {
                         .map(condition -> unless(condition, "return false;"))
                         .toList(),
                 "return true;");
+        String each = "if (%s(in)) { alone = false; %s(in); }".formatted(meets, body);
+        if (constants.batchesCalls()) {
+            // A rehearsal goes on to the next element, so that the calls of all join one batch.
+            each = "try { %s } catch (%s e) { alone = false; }".formatted(each, BatchingPipeline.Pending.class.getCanonicalName());
+        }
         return String.join(
                 "\n",
                 "%s elements = %s;"
@@ -144,8 +155,7 @@ public final class PipelineCompiler {
                 "%s = %s;".formatted(current, constants.perTask(Row.class, surroundings -> new Row(width))),
                 "boolean alone = true;",
                 "elements.start(%s);".formatted(operands),
-                "while (elements.next(%s)) { element++; if (%s(in)) { alone = false; %s(in); } }"
-                        .formatted(current, meets, body),
+                "while (elements.next(%s)) { element++; %s }".formatted(current, each),
                 expand.outer()
                         ? "if (alone) { %s.setNull(0, %s); element++; %s(in); }".formatted(current, width, body)
                         : "");

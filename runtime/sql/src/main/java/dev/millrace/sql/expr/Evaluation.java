@@ -16,6 +16,12 @@ public sealed interface Evaluation {
      */
     record Method(Class<?> owner, String name, List<Object> settings) implements Evaluation {}
 
+    /**
+     * A user's function, which is given NULLs too. The call's last operand is no argument: it ties the call to the row, so
+     * that one with constant arguments is still made for each.
+     */
+    record External(ExternalFunction function) implements Evaluation {}
+
     /** The calls that look at NULL operands themselves, and evaluate no more of them than they need. */
     enum Form implements Evaluation {
         AND,

@@ -57,7 +57,7 @@ public final class Terms {
     }
 
     /** A field of an operator's results. */
-    static Term result(int field, DataType type, String text) {
+    public static Term result(int field, DataType type, String text) {
         return Term.column(field, type, text, "result " + field);
     }
 

@@ -51,7 +51,7 @@ public final class BatchingPipeline implements Lookahead {
 
     private record Request(Map<Key, @Nullable Object> results, Key key, @Nullable Object[] arguments) {}
 
-    /** @param code instantiates the generated code with the given outputs, and tells of each of its calls */
+    /** @param code instantiates the generated code with the given outputs */
     public BatchingPipeline(List<RowConsumer> outputs, Function<List<RowConsumer>, GeneratedPipeline> code) {
         GeneratedPipeline pipeline = code.apply(outputs.stream().<RowConsumer>map(output -> row -> {
             if (!rehearsing) {

@@ -1,4 +1,5 @@
 package dev.millrace.sql.runtime;
+import java.util.Arrays;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
@@ -52,6 +53,10 @@ public abstract class GeneratedPipeline implements RowConsumer {
         outputs = parts.outputs();
         labels = parts.labels();
         clock = parts.clock();
+    }
+
+    final List<UserCall> userCalls() {
+        return Arrays.stream(objects).filter(UserCall.class::isInstance).map(UserCall.class::cast).toList();
     }
 
     /** The same for all of a row's expressions. */

@@ -22,7 +22,9 @@ public final class PlanIdentity {
     private PlanIdentity() {}
 
     public static Map<String, String> of(JobDefinition job, JobPlan plan) {
-        Map<String, String> identity = new TreeMap<>();
+        // Without the sinks' digests, those of users' code remain, which are under their paths already.
+        Map<String, String> identity = new TreeMap<>(plan.digests());
+        job.sinks().forEach(sink -> identity.remove(sink.name()));
         identity.put("kafka.prefix", job.kafka().prefix());
         for (Stage stage : plan.stages()) {
             if (stage instanceof SourceStage) {
@@ -56,6 +58,13 @@ public final class PlanIdentity {
                 } else if (shufflePartitions != null && shufflePartitions != record.shufflePartitions()) {
                     changed.add("parallelism.shufflePartitions, which was " + record.shufflePartitions());
                 }
+            }
+        }
+        for (int i = 0; i < job.jars().size(); i++) {
+            String path = "jars[" + i + "]";
+            if (changed.contains(path) && record.plan().containsKey(path)) {
+                throw new JobException(Reason.PlanChanged, "spec." + path + ": " + job.jars().get(i).location() + " has the digest " + wanted.get(path)
+                        + ", and the job started with " + record.plan().get(path) + ". Put that jar back, or give the new one to a job of another name");
             }
         }
         if (!changed.isEmpty()) {

@@ -110,6 +110,7 @@ final class Assignment {
                 try {
                     open(partition, positions.get(partition));
                 } catch (JobException e) {
+                    CodeFailures.rethrowIfOne(e);
                     halt(partition, e.problem());
                 }
             }

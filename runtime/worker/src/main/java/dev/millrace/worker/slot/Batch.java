@@ -44,7 +44,7 @@ final class Batch implements TaskOutput {
         this.signals = signals;
         this.client = client;
         this.stateful = stage instanceof StatefulStage;
-        this.holdsOutput = stateful && !runtime.job().checkpoint().async();
+        this.holdsOutput = stateful && Checkpointer.isSynchronous(runtime.job(), stage);
         this.maxBytes = runtime.job().batch().maxBytes();
         this.topics = Stream.concat(
                         runtime.job().sinks().stream().map(Sink::topic),

@@ -1,4 +1,7 @@
 package dev.millrace.worker.slot;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.plan.StatefulStage;
 
 import dev.millrace.crd.job.CheckpointSettings;
 import dev.millrace.engine.checkpoint.CheckpointRef;
@@ -28,6 +31,7 @@ final class Checkpointer {
     private final int partition;
     private final TaskCheckpoints checkpoints;
     private final CheckpointSettings settings;
+    private final boolean synchronous;
     private final Backoff backoff = new Backoff();
 
     private List<CheckpointRef> named = List.of();
@@ -56,6 +60,12 @@ final class Checkpointer {
         this.partition = partition;
         this.checkpoints = checkpoints;
         this.settings = slot.runtime().job().checkpoint();
+        this.synchronous = isSynchronous(slot.runtime().job(), slot.stage());
+    }
+
+    /** Whether the stage's commits wait for their checkpoints. */
+    static boolean isSynchronous(JobDefinition job, Stage stage) {
+        return !job.checkpoint().async() || (stage instanceof StatefulStage stateful && !stateful.operator().deterministic());
     }
 
     /** The interval runs from the restored checkpoint, so that a task that keeps being restarted still takes new ones. */
@@ -76,19 +86,23 @@ final class Checkpointer {
         return bytesSinceSnapshot + (pending == null ? 0 : pending.bytes()) >= settings.maxReplay();
     }
 
-    /** A synchronous checkpoint holds what is about to be committed. */
+    /**
+     * A synchronous checkpoint holds what is about to be committed. Where only a processor asks for them, a batch that did not
+     * call it needs none: an idle job would otherwise upload one for each tick.
+     */
     void beforeCommit(StatefulTask task, long offset) {
-        if (!settings.async() && changed) {
+        if (synchronous && changed && (!settings.async() || !task.isReplayable() || isDue())) {
             snapshot(task, offset);
         }
     }
 
+    private boolean isDue() {
+        return bytesSinceSnapshot >= settings.maxReplay() / 2 || slot.now() - takenAt >= settings.interval().toMillis();
+    }
+
     /** An asynchronous one holds what was committed. While one is under way, those that fall due merge into the next. */
     void afterCommit(StatefulTask task, long offset, boolean stopping) {
-        boolean due = stopping
-                || !settings.async()
-                || bytesSinceSnapshot >= settings.maxReplay() / 2
-                || slot.now() - takenAt >= settings.interval().toMillis();
+        boolean due = stopping || !settings.async() || isDue();
         if (changed && pending == null && due) {
             snapshot(task, offset);
         }
@@ -108,7 +122,12 @@ final class Checkpointer {
     }
 
     boolean delaysCommit() {
-        return !settings.async() && pending != null && uploaded == null;
+        return synchronous && pending != null && uploaded == null;
+    }
+
+    /** Whether input must wait, since its batch would need a checkpoint while an earlier one is still under way. */
+    boolean blocksInput() {
+        return synchronous && pending != null;
     }
 
     boolean hasUnnamed() {

@@ -68,7 +68,7 @@ final class Restore {
         } catch (CompletionException e) {
             loading = null;
             problem = Problems.of(e, slot.runtime().job());
-            if (problem.reason().pauses()) {
+            if (problem.reason().pauses() || problem.reason() == Reason.UserCodeFailed) {
                 throw new JobException(problem.reason(), problem.message(), e);
             }
             LOG.warn("Cannot restore {}-{} yet: {}", stage.name(), context.partition(), problem);
@@ -77,9 +77,14 @@ final class Restore {
         }
     }
 
+    /** From an older checkpoint, calls would be replayed, which only deterministic code can bear. */
+    private List<CheckpointRef> usable(List<CheckpointRef> named) {
+        return stage.operator().deterministic() ? named : named.subList(0, 1);
+    }
+
     private Loaded load(List<CheckpointRef> named) {
         try {
-            List<CheckpointRef> whole = named.isEmpty() ? named : checkpoints.restore(named);
+            List<CheckpointRef> whole = named.isEmpty() ? named : checkpoints.restore(usable(named));
             files.dropEarlierEpochs();
             if (!whole.isEmpty()) {
                 LOG.info(

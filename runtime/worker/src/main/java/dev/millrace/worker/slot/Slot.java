@@ -37,6 +37,7 @@ public final class Slot implements AutoCloseable {
     private final Assignment assignment;
     private final Committer committer;
     private final Backoff backoff = new Backoff();
+    private final CodeFailures codeFailures = new CodeFailures();
 
     /** Found while the client was polling, when it cannot be used to recover. */
     private @Nullable RuntimeException deferredFailure;
@@ -149,6 +150,7 @@ public final class Slot implements AutoCloseable {
             try {
                 partition.work();
             } catch (JobException e) {
+                CodeFailures.rethrowIfOne(e);
                 rollBack();
                 assignment.halt(partition.partition, e.problem());
                 return;
@@ -198,7 +200,7 @@ public final class Slot implements AutoCloseable {
         if (KafkaFaults.isReplaced(failure)) {
             throw failure;
         }
-        problem = Problems.of(failure, slot.runtime().job());
+        problem = codeFailures.escalate(Problems.of(failure, slot.runtime().job()), slot.now());
         LOG.warn(
                 "A slot of stage {} goes back to its last commit: {}",
                 slot.stage().name(),
@@ -206,6 +208,10 @@ public final class Slot implements AutoCloseable {
         reopenAll();
         // The polls during the back-off let a replaced slot find out, before its new producer fences its successor.
         client.dropProducer();
+        if (problem.reason() == Reason.UserCodeKeepsFailing) {
+            stopping = true;
+            slot.runtime().halt().accept(problem);
+        }
         backoff.fail(slot.now());
         status = new SlotStatus(live, assignment.reports(), problem, null);
     }

@@ -1,4 +1,7 @@
 package dev.millrace.worker.slot;
+import java.util.ArrayList;
+import dev.millrace.engine.plan.Time;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.data.BadRowException;
@@ -85,7 +88,11 @@ final class SourcePartition extends OwnedPartition {
         long limit = limit();
         while (input.hasRecordBelow(limit) && !slot.batch().isDue(now)) {
             markDirty(now);
-            processSome(limit);
+            if (task.recordsWanted() > 1) {
+                processTogether(limit);
+            } else {
+                processSome(limit);
+            }
             now = slot.now();
             activeAt = now;
         }
@@ -117,6 +124,25 @@ final class SourcePartition extends OwnedPartition {
             }
         } catch (BadRowException e) {
             long offset = input.next() - 1;
+            throw badRecord(offset, "bad record at " + place(offset), e);
+        }
+    }
+
+    /** Takes only what has been fetched, so no record waits for others to arrive. */
+    private void processTogether(long limit) {
+        List<byte @Nullable []> values = new ArrayList<>();
+        long[] offsets = new long[task.recordsWanted()];
+        while (values.size() < offsets.length && input.hasRecordBelow(limit) && !slot.batch().isFull()) {
+            byte[] value = input.take();
+            slot.batch().countInput(Journal.length(value));
+            offsets[values.size()] = input.next() - 1;
+            values.add(value);
+        }
+        AtomicInteger turn = new AtomicInteger();
+        try {
+            task.processAll(values, turn::setPlain);
+        } catch (BadRowException e) {
+            long offset = offsets[turn.get()];
             throw badRecord(offset, "bad record at " + place(offset), e);
         }
     }

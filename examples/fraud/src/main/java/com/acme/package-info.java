@@ -1,0 +1,2 @@
+/** The code that the example's {@code job.yaml} names. */
+package com.acme;
