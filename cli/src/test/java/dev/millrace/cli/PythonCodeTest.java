@@ -1,4 +1,5 @@
 package dev.millrace.cli;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,7 +45,7 @@ class PythonCodeTest extends UserCodeJobs {
 
         assertThat(failureOf("def f(s):\n    while True: pass")).contains("UserCodeFailed: function f hangs");
         ProcessHandle.current().children().filter(child -> child.info().command().orElse("").contains("python"))
-                .forEach(child -> assertThat(child.onExit()).succeedsWithin(java.time.Duration.ofSeconds(30)));
+                .forEach(child -> assertThat(child.onExit()).succeedsWithin(Duration.ofSeconds(30)));
     }
 
     private String failureOf(String source) throws IOException {

@@ -1,4 +1,6 @@
 package dev.millrace.cli;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,5 @@
 package dev.millrace.cli;
+import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.AfterEach;
 import java.util.List;
 
@@ -50,12 +51,12 @@ abstract class UserCodeJobs extends JobFiles {
 
     /** With single quotes for double ones. */
     static List<String> rows(Call call) {
-        org.assertj.core.api.Assertions.assertThat(call.status()).as(call.err()).isZero();
+        assertThat(call.status()).as(call.err()).isZero();
         return call.rows().stream().map(row -> row.replace('"', '\'')).toList();
     }
 
     static String failure(Call call) {
-        org.assertj.core.api.Assertions.assertThat(call.status()).as(call.err()).isOne();
+        assertThat(call.status()).as(call.err()).isOne();
         return call.err();
     }
 }

@@ -1,4 +1,24 @@
 package dev.millrace.api.testing;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import dev.millrace.api.Context;
+import java.util.function.Function;
+import dev.millrace.api.internal.Host;
+import java.util.stream.IntStream;
+import dev.millrace.api.KeyedProcessor;
+import java.util.List;
+import dev.millrace.api.ListState;
+import java.util.Map;
+import dev.millrace.api.MapState;
+import dev.millrace.api.Row;
+import dev.millrace.api.Setup;
+import java.util.SplittableRandom;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+import java.util.TreeSet;
+import dev.millrace.api.ValueState;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -81,15 +101,15 @@ class ProcessorDriverTest {
     }
 
     @Test
-    void theStoredFormNeverChanges() {
+    void theStoredFormNeverChanges() throws Exception {
         MemoryBackend backend = new MemoryBackend();
-        var host = new dev.millrace.api.internal.Host(backend, Map.of(), null, false);
+        var host = new Host(backend, Map.of(), null, false);
         ValueState<Inner> state = host.valueState("s", Inner.class);
         processor.onRow = context -> state.set(new Inner(1, Colour.RED));
 
-        org.assertj.core.api.Assertions.assertThatCode(() -> host.process(processor, A)).doesNotThrowAnyException();
+        host.process(processor, A);
 
-        assertThat(backend.get("svs\0\0".getBytes(java.nio.charset.StandardCharsets.ISO_8859_1))).asString(java.nio.charset.StandardCharsets.ISO_8859_1)
+        assertThat(backend.get("svs\0\0".getBytes(StandardCharsets.ISO_8859_1))).asString(StandardCharsets.ISO_8859_1)
                 .isEqualTo("\1R\200\0\0\2snumber\0\0" + "4\200\0\0\1scolour\0\0sRED\0\0");
     }
 
