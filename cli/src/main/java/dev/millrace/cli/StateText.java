@@ -1,5 +1,4 @@
 package dev.millrace.cli;
-import dev.millrace.engine.plan.Processing;
 
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.Aggregate;
@@ -9,6 +8,7 @@ import dev.millrace.engine.plan.Join;
 import dev.millrace.engine.plan.LiveRows;
 import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.Over;
+import dev.millrace.engine.plan.Processing;
 import dev.millrace.engine.plan.Rank;
 import dev.millrace.engine.plan.Sessions;
 import dev.millrace.engine.plan.StatefulStage;
@@ -29,7 +29,9 @@ final class StateText {
         if (operator instanceof Processing processing) {
             return "the state and timers of " + processing.code().className() + per
                     + (ttl == null ? "" : ", with a default TTL of " + PlanText.duration(ttl))
-                    + (processing.deterministic() ? "" : "; commits wait for their checkpoints, as it is not declared deterministic");
+                    + (processing.deterministic()
+                            ? ""
+                            : "; commits wait for their checkpoints, as it is not declared deterministic");
         }
         if (operator.retention() == OperatorPlan.Retention.UNTIL_CLOSED) {
             return held(operator)

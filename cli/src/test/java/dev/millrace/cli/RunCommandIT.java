@@ -40,8 +40,9 @@ class RunCommandIT extends JobFiles {
     @MethodSource("examples")
     void anExampleWritesItsExpectedRowsToKafka(Sample example) throws IOException {
         JobDefinition job;
-        try (InputStream manifest = Files.newInputStream(example.manifest())) {
-            job = ManifestFile.read("example", manifest).get(0).plan().job();
+        Path built = example.built(folder);
+        try (InputStream manifest = Files.newInputStream(built)) {
+            job = ManifestFile.read(built.toString(), manifest).get(0).plan().job();
         }
         String manifest = Files.readString(example.manifest());
         for (Source source : job.sources()) {

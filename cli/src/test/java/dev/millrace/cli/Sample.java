@@ -1,10 +1,10 @@
 package dev.millrace.cli;
-import dev.millrace.testkit.UserJar;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.millrace.testkit.UserJar;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

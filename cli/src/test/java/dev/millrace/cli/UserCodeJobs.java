@@ -1,11 +1,12 @@
 package dev.millrace.cli;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterEach;
-import java.util.List;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.engine.user.Callee;
 import java.io.IOException;
 import java.nio.file.Path;
-import dev.millrace.engine.user.Callee;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 
 /** Previews jobs that bring their own code, over one source. */
 abstract class UserCodeJobs extends JobFiles {
@@ -44,7 +45,8 @@ abstract class UserCodeJobs extends JobFiles {
     Call preview(String code, String sql, String... records) throws IOException {
         StringBuilder lines = new StringBuilder();
         for (String record : records) {
-            lines.append(("{" + record + (record.contains("'ts'") ? "" : ",'ts':'2026-01-05T10:00:00Z'") + "}\n").replace('\'', '"'));
+            lines.append(("{" + record + (record.contains("'ts'") ? "" : ",'ts':'2026-01-05T10:00:00Z'") + "}\n")
+                    .replace('\'', '"'));
         }
         return Call.millrace("preview", manifest(code, sql), "--input", "t=" + write("t.jsonl", lines.toString()));
     }

@@ -22,7 +22,9 @@ class FraudTest {
 
         assertThat(driver.advanceWatermark(minute(4))).isEmpty();
         assertThat(driver.advanceWatermark(minute(5)))
-                .containsExactly(Row.of("card", "a").with("amount", new BigDecimal("900")).with("probes", 2));
+                .containsExactly(Row.of("card", "a")
+                        .with("amount", new BigDecimal("900"))
+                        .with("probes", 2));
     }
 
     @Test
@@ -48,7 +50,8 @@ class FraudTest {
     }
 
     private void pay(String card, String amount, int minute) {
-        driver.process(Row.of("card", card).with("amount", new BigDecimal(amount)).with("ts", minute(minute)));
+        driver.process(
+                Row.of("card", card).with("amount", new BigDecimal(amount)).with("ts", minute(minute)));
     }
 
     private static Instant minute(int minute) {

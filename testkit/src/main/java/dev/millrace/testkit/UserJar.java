@@ -35,7 +35,8 @@ public final class UserJar {
 
     public static Path build(Path jar, Path sources) throws IOException {
         Path classes = Files.createTempDirectory(Files.createDirectories(jar.getParent()), "classes");
-        List<String> arguments = new ArrayList<>(List.of("-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes.toString()));
+        List<String> arguments = new ArrayList<>(
+                List.of("-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes.toString()));
         try (Stream<Path> files = Files.walk(sources)) {
             files.filter(Files::isRegularFile).forEach(file -> arguments.add(file.toString()));
         }

@@ -54,7 +54,12 @@ public enum Reason {
     /** Whether the job pauses itself until its spec is edited. Every other cause may pass unaided. */
     public boolean pauses() {
         return switch (this) {
-            case TopicRecreated, TooManyBadRecords, OffsetOutOfRange, ProgressLost, CheckpointDamaged, UserCodeKeepsFailing -> true;
+            case TopicRecreated,
+                    TooManyBadRecords,
+                    OffsetOutOfRange,
+                    ProgressLost,
+                    CheckpointDamaged,
+                    UserCodeKeepsFailing -> true;
             default -> false;
         };
     }

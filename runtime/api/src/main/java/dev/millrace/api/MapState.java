@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  */
 public interface MapState<K, V> extends Iterable<Map.Entry<K, V>> {
     /** Null if there is no such entry. */
-    @Nullable V get(K key);
+    @Nullable
+    V get(K key);
 
     default V getOrDefault(K key, V fallback) {
         V value = get(key);

@@ -63,7 +63,8 @@ public final class Row {
     public <T> @Nullable T get(String name, Class<T> type) {
         Object value = get(name);
         if (value != null && !type.isInstance(value)) {
-            throw new MisuseException("the field " + name + " is of the class " + value.getClass().getSimpleName() + ", not " + type.getSimpleName());
+            throw new MisuseException("the field " + name + " is of the class "
+                    + value.getClass().getSimpleName() + ", not " + type.getSimpleName());
         }
         return type.cast(value);
     }
@@ -120,7 +121,9 @@ public final class Row {
 
     @Override
     public int hashCode() {
-        return names.stream().mapToInt(name -> Arrays.deepHashCode(new Object[] {name, get(name)})).sum();
+        return names.stream()
+                .mapToInt(name -> Arrays.deepHashCode(new Object[] {name, get(name)}))
+                .sum();
     }
 
     @Override

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 /** One value for each key. */
 public interface ValueState<T> {
     /** Null if there is none. */
-    @Nullable T get();
+    @Nullable
+    T get();
 
     default T getOrDefault(T fallback) {
         T value = get();

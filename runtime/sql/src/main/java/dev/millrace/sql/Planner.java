@@ -1,5 +1,4 @@
 package dev.millrace.sql;
-import dev.millrace.sql.query.Terms;
 
 import dev.millrace.crd.job.Fetcher;
 import dev.millrace.crd.job.JobDefinition;
@@ -10,7 +9,6 @@ import dev.millrace.crd.job.Step;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.sql.calcite.QueryReader;
-import dev.millrace.sql.codegen.PipelineCompiler;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Catalog;
@@ -18,6 +16,7 @@ import dev.millrace.sql.query.Deduplications;
 import dev.millrace.sql.query.Query;
 import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.query.Table;
+import dev.millrace.sql.query.Terms;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package dev.millrace.sql;
-import dev.millrace.engine.plan.Processing;
 
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Deduplication;
 import dev.millrace.engine.plan.Join;
 import dev.millrace.engine.plan.OperatorPlan;
+import dev.millrace.engine.plan.Processing;
 import dev.millrace.engine.plan.Rank;
 
 /** Words for state that grows without bound. They are short, since all of a job's must fit its status. */

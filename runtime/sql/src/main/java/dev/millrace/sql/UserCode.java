@@ -1,22 +1,22 @@
 package dev.millrace.sql;
+
 import dev.millrace.crd.job.Fetcher;
-import dev.millrace.sql.user.Jars;
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Step;
+import dev.millrace.engine.plan.Pipeline;
+import dev.millrace.sql.codegen.PipelineCompiler;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.function.ScalarFunction;
+import dev.millrace.sql.query.Flow;
+import dev.millrace.sql.query.Query;
+import dev.millrace.sql.query.Statement;
+import dev.millrace.sql.user.Jars;
+import dev.millrace.sql.user.Processors;
+import dev.millrace.sql.user.UserFunctions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.millrace.engine.plan.Pipeline;
-import dev.millrace.sql.codegen.PipelineCompiler;
-import dev.millrace.sql.user.Processors;
-import dev.millrace.sql.expr.QueryException;
-import dev.millrace.sql.function.ScalarFunction;
-import dev.millrace.crd.job.Step;
-import dev.millrace.sql.user.UserFunctions;
-
-import dev.millrace.sql.query.Query;
-import dev.millrace.sql.query.Statement;
-import dev.millrace.sql.query.Flow;
 
 /** A job's own functions and processors. */
 final class UserCode {
@@ -58,7 +58,8 @@ final class UserCode {
     static Pipeline compileWithout(Flow flow) {
         Pipeline pipeline = PipelineCompiler.compile(List.of(flow));
         if (pipeline.runsUserCode()) {
-            throw new QueryException("a job's own function cannot be applied to a lookup table before the join; apply it to the joined rows, or store its results in the table");
+            throw new QueryException(
+                    "a job's own function cannot be applied to a lookup table before the join; apply it to the joined rows, or store its results in the table");
         }
         return pipeline;
     }

@@ -1,26 +1,26 @@
 package dev.millrace.worker;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
-import dev.millrace.worker.rig.EventJob;
-import dev.millrace.worker.rig.Eventually;
-import dev.millrace.worker.rig.Feed;
-import java.util.List;
-import java.util.Map;
-import dev.millrace.crd.job.Problem;
-import dev.millrace.worker.rig.ProcessWorker;
-import dev.millrace.crd.job.Reason;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.millrace.worker.rig.ThreadWorker;
-import dev.millrace.testkit.UserJar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.testkit.UserJar;
+import dev.millrace.worker.rig.EventJob;
+import dev.millrace.worker.rig.Eventually;
+import dev.millrace.worker.rig.Feed;
+import dev.millrace.worker.rig.ProcessWorker;
+import dev.millrace.worker.rig.ThreadWorker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Users' code between real topics. */
 class UserCodeIT {
@@ -67,20 +67,28 @@ class UserCodeIT {
         Path jar = UserJar.of(folder.resolve("code.jar"), Map.of("Chain", CHAIN, "Delay", DELAY));
         job.with("/jars", List.of(Map.of("location", jar.toString())))
                 .with("/checkpoint/interval", "1h")
-                .with("/steps", List.of(step("chained", "events", "Chain", false), step("delayed", "chained", "Delay", true)))
+                .with(
+                        "/steps",
+                        List.of(step("chained", "events", "Chain", false), step("delayed", "chained", "Delay", true)))
                 .with("/sinks", sink("SELECT id, link FROM delayed"));
         // Closing a worker's process kills it.
-        try (var feed = new Feed(job); var worker = new ProcessWorker(job, Map.of(), 0, 1)) {
+        try (var feed = new Feed(job);
+                var worker = new ProcessWorker(job, Map.of(), 0, 1)) {
             Eventually.holds(() -> assertThat(job.copies()).hasSizeGreaterThan(300));
-            
         }
         try (var worker = new ThreadWorker(job)) {
-            Eventually.holds(() -> assertThat(job.copies()).isEqualTo(LongStream.range(0, job.sent()).boxed().toList()));
+            Eventually.holds(() -> assertThat(job.copies())
+                    .isEqualTo(LongStream.range(0, job.sent()).boxed().toList()));
         }
 
-        List<String[]> links = job.topics().values(job.name() + "-copies").stream().map(row -> row.split("\"")[5].split(" ")).toList();
+        List<String[]> links = job.topics().values(job.name() + "-copies").stream()
+                .map(row -> row.split("\"")[5].split(" "))
+                .toList();
         assertThat(links.stream().map(link -> link[0] + link[1])).doesNotHaveDuplicates();
-        assertThat(links.stream().map(link -> link[1]).filter(token -> !token.equals("start")).toList())
+        assertThat(links.stream()
+                        .map(link -> link[1])
+                        .filter(token -> !token.equals("start"))
+                        .toList())
                 .isSubsetOf(links.stream().map(link -> link[2]).toList());
 
         UserJar.of(jar, Map.of("Chain", CHAIN.replace("start", "other"), "Delay", DELAY));
@@ -109,7 +117,8 @@ class UserCodeIT {
         Problem problem = ThreadWorker.runToFailure(job);
 
         assertThat(problem.reason()).isEqualTo(Reason.TooManyBadRecords);
-        assertThat(problem.message()).contains("partition 0, offset 6", "function f raised ZeroDivisionError at line 4");
+        assertThat(problem.message())
+                .contains("partition 0, offset 6", "function f raised ZeroDivisionError at line 4");
         assertThat(job.copies()).containsExactly(-1L, 0L, 2L, 3L, 4L, 5L);
     }
 
@@ -137,11 +146,29 @@ class UserCodeIT {
     }
 
     private void python(String source) {
-        job.with("/functions", List.of(Map.of("name", "f", "python", source, "arguments", List.of("STRING", "BIGINT"), "returns", "BIGINT", "batchSize", 100)));
+        job.with(
+                "/functions",
+                List.of(Map.of(
+                        "name",
+                        "f",
+                        "python",
+                        source,
+                        "arguments",
+                        List.of("STRING", "BIGINT"),
+                        "returns",
+                        "BIGINT",
+                        "batchSize",
+                        100)));
     }
 
     private void produce(long... ids) {
-        job.topics().produce(job.name(), 0, LongStream.of(ids).mapToObj(id -> "{\"id\":" + id + ",\"k\":\"a\",\"ts\":\"2026-01-01T00:00:00Z\"}").toList());
+        job.topics()
+                .produce(
+                        job.name(),
+                        0,
+                        LongStream.of(ids)
+                                .mapToObj(id -> "{\"id\":" + id + ",\"k\":\"a\",\"ts\":\"2026-01-01T00:00:00Z\"}")
+                                .toList());
     }
 
     private Object sink(String sql) {
@@ -153,6 +180,20 @@ class UserCodeIT {
                 .map(column -> column.split(" "))
                 .map(column -> Map.of("name", column[0], "type", column[1]))
                 .toList();
-        return Map.of("name", name, "process", Map.of("input", input, "keys", List.of("k"), "class", "acme." + type, "columns", columns, "deterministic", deterministic));
+        return Map.of(
+                "name",
+                name,
+                "process",
+                Map.of(
+                        "input",
+                        input,
+                        "keys",
+                        List.of("k"),
+                        "class",
+                        "acme." + type,
+                        "columns",
+                        columns,
+                        "deterministic",
+                        deterministic));
     }
 }

@@ -38,7 +38,8 @@ final class Entries {
         this.ttlMillis = ttl == null || ttl.compareTo(LONGEST_TTL) > 0 ? 0 : ttl.toMillis();
     }
 
-    @Nullable ByteBuffer get(byte[] key) {
+    @Nullable
+    ByteBuffer get(byte[] key) {
         byte[] stored = backend.get().get(entry(key));
         return stored == null ? null : content(stored);
     }
@@ -47,7 +48,12 @@ final class Entries {
         Backend store = backend.get();
         byte[] entry = entry(key);
         if (ttlMillis == 0) {
-            store.put(entry, ByteBuffer.allocate(1 + content.length).put(LASTING).put(content).array());
+            store.put(
+                    entry,
+                    ByteBuffer.allocate(1 + content.length)
+                            .put(LASTING)
+                            .put(content)
+                            .array());
             return;
         }
         long last = store.now() + ttlMillis - 1;
@@ -58,12 +64,23 @@ final class Entries {
         } else {
             store.setTimer(Timer.Domain.PROCESSING_TIME, timer, entry);
         }
-        store.put(entry, ByteBuffer.allocate(EXPIRING_HEADER + content.length).put(EXPIRING).putLong(last).putLong(timer).put(content).array());
+        store.put(
+                entry,
+                ByteBuffer.allocate(EXPIRING_HEADER + content.length)
+                        .put(EXPIRING)
+                        .putLong(last)
+                        .putLong(timer)
+                        .put(content)
+                        .array());
     }
 
     /** Puts the content behind all that was appended before. */
     void append(byte[] content) {
-        put(ByteBuffer.allocate(Long.BYTES).putLong(backend.get().nextSequence()).array(), content);
+        put(
+                ByteBuffer.allocate(Long.BYTES)
+                        .putLong(backend.get().nextSequence())
+                        .array(),
+                content);
     }
 
     void remove(byte[] key) {
@@ -75,7 +92,8 @@ final class Entries {
         byte[] old = store.get(entry);
         if (old != null) {
             if (old[0] == EXPIRING) {
-                store.cancelTimer(Timer.Domain.PROCESSING_TIME, ByteBuffer.wrap(old).getLong(TIMER_AT), entry);
+                store.cancelTimer(
+                        Timer.Domain.PROCESSING_TIME, ByteBuffer.wrap(old).getLong(TIMER_AT), entry);
             }
             store.remove(entry);
         }
@@ -91,7 +109,9 @@ final class Entries {
         if (last <= time) {
             store.remove(entry);
         } else {
-            store.put(entry, ByteBuffer.wrap(stored.clone()).putLong(TIMER_AT, last).array());
+            store.put(
+                    entry,
+                    ByteBuffer.wrap(stored.clone()).putLong(TIMER_AT, last).array());
             store.setTimer(Timer.Domain.PROCESSING_TIME, last, entry);
         }
     }
@@ -146,12 +166,17 @@ final class Entries {
 
     private Map.@Nullable Entry<byte[], byte[]> from(byte[] entry) {
         Map.Entry<byte[], byte[]> found = backend.get().ceiling(entry);
-        boolean ours = found != null && found.getKey().length >= prefix.length && Arrays.equals(found.getKey(), 0, prefix.length, prefix, 0, prefix.length);
+        boolean ours = found != null
+                && found.getKey().length >= prefix.length
+                && Arrays.equals(found.getKey(), 0, prefix.length, prefix, 0, prefix.length);
         return ours ? found : null;
     }
 
     private byte[] entry(byte[] key) {
-        return ByteBuffer.allocate(prefix.length + key.length).put(prefix).put(key).array();
+        return ByteBuffer.allocate(prefix.length + key.length)
+                .put(prefix)
+                .put(key)
+                .array();
     }
 
     private static ByteBuffer content(byte[] stored) {

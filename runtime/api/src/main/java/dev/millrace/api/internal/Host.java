@@ -1,12 +1,4 @@
 package dev.millrace.api.internal;
-import dev.millrace.api.Context;
-import dev.millrace.api.KeyedProcessor;
-import dev.millrace.api.ListState;
-import dev.millrace.api.MapState;
-import dev.millrace.api.Row;
-import dev.millrace.api.Setup;
-import dev.millrace.api.Timer;
-import dev.millrace.api.ValueState;
 
 import dev.millrace.api.Context;
 import dev.millrace.api.KeyedProcessor;
@@ -16,13 +8,13 @@ import dev.millrace.api.Row;
 import dev.millrace.api.Setup;
 import dev.millrace.api.Timer;
 import dev.millrace.api.ValueState;
-import java.util.Objects;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +89,8 @@ public final class Host implements Setup, Context {
 
     private Backend duringCall() {
         if (!Thread.currentThread().equals(caller)) {
-            throw new MisuseException("state and the context work only within process and onTimer, on the thread that calls those");
+            throw new MisuseException(
+                    "state and the context work only within process and onTimer, on the thread that calls those");
         }
         return backend;
     }
@@ -129,12 +122,14 @@ public final class Host implements Setup, Context {
 
     @Override
     public <K, V> MapState<K, V> mapState(String name, Class<K> keyType, Class<V> valueType) {
-        return new StoredMap<>(declare(name, 'm', defaultTtl), new StateCodec<>(name, keyType), new StateCodec<>(name, valueType));
+        return new StoredMap<>(
+                declare(name, 'm', defaultTtl), new StateCodec<>(name, keyType), new StateCodec<>(name, valueType));
     }
 
     @Override
     public <K, V> MapState<K, V> mapState(String name, Class<K> keyType, Class<V> valueType, Duration ttl) {
-        return new StoredMap<>(declare(name, 'm', ttl), new StateCodec<>(name, keyType), new StateCodec<>(name, valueType));
+        return new StoredMap<>(
+                declare(name, 'm', ttl), new StateCodec<>(name, keyType), new StateCodec<>(name, valueType));
     }
 
     private Entries declare(String name, char kind, @Nullable Duration ttl) {
@@ -158,7 +153,9 @@ public final class Host implements Setup, Context {
     @Override
     public Optional<Instant> watermark() {
         long watermark = duringCall().watermark();
-        return hasEventTime && watermark != Backend.NO_WATERMARK ? Optional.of(Instant.ofEpochMilli(watermark)) : Optional.empty();
+        return hasEventTime && watermark != Backend.NO_WATERMARK
+                ? Optional.of(Instant.ofEpochMilli(watermark))
+                : Optional.empty();
     }
 
     @Override
@@ -170,7 +167,8 @@ public final class Host implements Setup, Context {
     public void emit(Row row) {
         duringCall();
         if (emitted.size() == MAX_ROWS_PER_CALL) {
-            throw new MisuseException("one call may emit " + MAX_ROWS_PER_CALL + " rows at most; set a timer for the rest");
+            throw new MisuseException(
+                    "one call may emit " + MAX_ROWS_PER_CALL + " rows at most; set a timer for the rest");
         }
         emitted.add(Objects.requireNonNull(row));
     }
@@ -178,14 +176,16 @@ public final class Host implements Setup, Context {
     @Override
     public void setTimer(Timer timer) {
         if (timer.domain() == Timer.Domain.EVENT_TIME && !hasEventTime) {
-            throw new MisuseException("an event-time timer needs an input with event time; give the source a watermark, and select its column");
+            throw new MisuseException(
+                    "an event-time timer needs an input with event time; give the source a watermark, and select its column");
         }
         // At the end all timers are due, so one that sets the next would never stop.
         if (duringCall().watermark() == Backend.END) {
             return;
         }
         if (firing != null && firing.domain() == timer.domain() && !timer.time().isAfter(firing.time())) {
-            throw new MisuseException("onTimer set a timer that is no later than the one that is firing, which could go on for ever");
+            throw new MisuseException(
+                    "onTimer set a timer that is no later than the one that is firing, which could go on for ever");
         }
         backend.setTimer(timer.domain(), timer.time().toEpochMilli(), OWN);
     }

@@ -22,8 +22,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlainValues {
     /** The classes that need no element type. */
-    static final Set<Class<?>> CLASSES = Set.of(Boolean.class, Byte.class, Short.class, Integer.class, Long.class, Float.class, Double.class,
-            BigDecimal.class, String.class, byte[].class, LocalDate.class, LocalTime.class, Instant.class, Row.class);
+    static final Set<Class<?>> CLASSES = Set.of(
+            Boolean.class,
+            Byte.class,
+            Short.class,
+            Integer.class,
+            Long.class,
+            Float.class,
+            Double.class,
+            BigDecimal.class,
+            String.class,
+            byte[].class,
+            LocalDate.class,
+            LocalTime.class,
+            Instant.class,
+            Row.class);
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
@@ -68,7 +81,10 @@ final class PlainValues {
         } else if (number instanceof Byte) {
             integer('1', number.longValue(), 1);
         } else if (number instanceof Double || number instanceof Float) {
-            integer(number instanceof Double ? 'd' : 'r', sortable(Double.doubleToLongBits(number.doubleValue())), Long.BYTES);
+            integer(
+                    number instanceof Double ? 'd' : 'r',
+                    sortable(Double.doubleToLongBits(number.doubleValue())),
+                    Long.BYTES);
         } else if (number instanceof BigDecimal decimal) {
             bytes('n', decimal.unscaledValue().toByteArray());
             write(decimal.scale());
@@ -99,7 +115,8 @@ final class PlainValues {
     }
 
     private static MisuseException unsupported(Object value) {
-        return new MisuseException("a row in state cannot hold a " + value.getClass().getName());
+        return new MisuseException(
+                "a row in state cannot hold a " + value.getClass().getName());
     }
 
     /** Big-endian, with the sign flipped. */

@@ -29,11 +29,13 @@ final class StateCodec<T> {
 
     /** How the values of a type become plain ones, and come back. */
     private record Form(UnaryOperator<Object> toPlain, UnaryOperator<Object> fromPlain) {
-        @Nullable Object store(@Nullable Object value) {
+        @Nullable
+        Object store(@Nullable Object value) {
             return value == null ? null : toPlain.apply(value);
         }
 
-        @Nullable Object load(@Nullable Object plain) {
+        @Nullable
+        Object load(@Nullable Object plain) {
             return plain == null ? null : fromPlain.apply(plain);
         }
     }
@@ -66,18 +68,23 @@ final class StateCodec<T> {
             return new Form(boxed::cast, boxed::cast);
         }
         if (of instanceof Class<?> constants && constants.isEnum()) {
-            return new Form(value -> ((Enum<?>) value).name(), name -> Arrays.stream(constants.getEnumConstants())
-                    .filter(constant -> ((Enum<?>) constant).name().equals(name))
-                    .findFirst()
-                    .orElseThrow(() -> new MisuseException("the state " + state + " holds a constant that " + constants.getName() + " lacks")));
+            return new Form(
+                    value -> ((Enum<?>) value).name(),
+                    name -> Arrays.stream(constants.getEnumConstants())
+                            .filter(constant -> ((Enum<?>) constant).name().equals(name))
+                            .findFirst()
+                            .orElseThrow(() -> new MisuseException("the state " + state + " holds a constant that "
+                                    + constants.getName() + " lacks")));
         }
         if (of instanceof Class<?> record && record.isRecord()) {
             return formOfRecord(record);
         }
         if (of instanceof ParameterizedType generic && generic.getRawType().equals(List.class)) {
             Form element = formOf(generic.getActualTypeArguments()[0]);
-            return new Form(list -> ((List<?>) list).stream().map(element::store).toList(),
-                    list -> new ArrayList<>(((List<?>) list).stream().map(element::load).toList()));
+            return new Form(
+                    list -> ((List<?>) list).stream().map(element::store).toList(),
+                    list -> new ArrayList<>(
+                            ((List<?>) list).stream().map(element::load).toList()));
         }
         if (of instanceof ParameterizedType generic && generic.getRawType().equals(Map.class)) {
             Form key = formOf(generic.getActualTypeArguments()[0]);
@@ -88,7 +95,8 @@ final class StateCodec<T> {
                 + "; use a number, String, byte[], LocalDate, LocalTime, Instant, Row, an enum, or a record of these");
     }
 
-    private static Object convert(Object map, UnaryOperator<@Nullable Object> key, UnaryOperator<@Nullable Object> value) {
+    private static Object convert(
+            Object map, UnaryOperator<@Nullable Object> key, UnaryOperator<@Nullable Object> value) {
         Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();
         ((Map<?, ?>) map).forEach((k, v) -> converted.put(key.apply(k), value.apply(v)));
         return converted;
@@ -96,14 +104,20 @@ final class StateCodec<T> {
 
     private Form formOfRecord(Class<?> record) {
         if (!enclosing.add(record)) {
-            throw new MisuseException("the state " + state + " cannot hold " + record.getName() + ", which contains itself");
+            throw new MisuseException(
+                    "the state " + state + " cannot hold " + record.getName() + ", which contains itself");
         }
         List<RecordComponent> components = List.of(record.getRecordComponents());
-        List<String> names = List.copyOf(components.stream().map(RecordComponent::getName).toList());
-        List<Form> forms = components.stream().map(component -> formOf(component.getGenericType())).toList();
+        List<String> names =
+                List.copyOf(components.stream().map(RecordComponent::getName).toList());
+        List<Form> forms = components.stream()
+                .map(component -> formOf(component.getGenericType()))
+                .toList();
         enclosing.remove(record);
-        Method[] accessors = components.stream().map(RecordComponent::getAccessor).toArray(Method[]::new);
-        Constructor<?> constructor = reflect(() -> record.getDeclaredConstructor(components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new)));
+        Method[] accessors =
+                components.stream().map(RecordComponent::getAccessor).toArray(Method[]::new);
+        Constructor<?> constructor = reflect(() -> record.getDeclaredConstructor(
+                components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new)));
         AccessibleObject.setAccessible(accessors, true);
         constructor.setAccessible(true);
         return new Form(
@@ -129,7 +143,9 @@ final class StateCodec<T> {
         try {
             return action.get();
         } catch (ReflectiveOperationException e) {
-            throw e.getCause() instanceof RuntimeException own ? own : new IllegalStateException("cannot copy a record of the state " + state, e);
+            throw e.getCause() instanceof RuntimeException own
+                    ? own
+                    : new IllegalStateException("cannot copy a record of the state " + state, e);
         }
     }
 }

@@ -50,7 +50,8 @@ final class MemoryBackend implements Backend {
     }
 
     /** Removes the earliest timer if it is due, and selects its key. */
-    @Nullable Pending takeDue(Timer.Domain domain) {
+    @Nullable
+    Pending takeDue(Timer.Domain domain) {
         NavigableSet<Pending> timers = timers(domain);
         long passed = domain == Timer.Domain.EVENT_TIME || watermark == END ? watermark : now - 1;
         if (timers.isEmpty() || timers.first().time() > passed) {
@@ -67,7 +68,9 @@ final class MemoryBackend implements Backend {
     List<Timer> processorsTimers() {
         List<Timer> all = new ArrayList<>();
         for (Timer.Domain domain : Timer.Domain.values()) {
-            timers(domain).stream().filter(timer -> Host.isProcessors(timer.tag())).forEach(timer -> all.add(new Timer(domain, Instant.ofEpochMilli(timer.time()))));
+            timers(domain).stream()
+                    .filter(timer -> Host.isProcessors(timer.tag()))
+                    .forEach(timer -> all.add(new Timer(domain, Instant.ofEpochMilli(timer.time()))));
         }
         return all;
     }

@@ -1,40 +1,42 @@
 package dev.millrace.api.testing;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import dev.millrace.api.Context;
-import java.util.function.Function;
-import dev.millrace.api.internal.Host;
-import java.util.stream.IntStream;
-import dev.millrace.api.KeyedProcessor;
-import java.util.List;
-import dev.millrace.api.ListState;
-import java.util.Map;
-import dev.millrace.api.MapState;
-import dev.millrace.api.Row;
-import dev.millrace.api.Setup;
-import java.util.SplittableRandom;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
-import dev.millrace.api.ValueState;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.Context;
+import dev.millrace.api.KeyedProcessor;
+import dev.millrace.api.ListState;
+import dev.millrace.api.MapState;
+import dev.millrace.api.Row;
+import dev.millrace.api.Setup;
 import dev.millrace.api.Timer;
+import dev.millrace.api.ValueState;
+import dev.millrace.api.internal.Host;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ProcessorDriverTest {
     private static final Row A = Row.of("k", "a");
     private static final Row B = Row.of("k", "b");
 
-    private enum Colour { RED }
+    private enum Colour {
+        RED
+    }
 
     private record Inner(int number, Colour colour) {}
 
@@ -79,9 +81,27 @@ class ProcessorDriverTest {
     @Test
     void everyKindOfValueComesBackEqual() {
         ValueState<Row> state = declare(setup -> setup.valueState("v", Row.class));
-        List<Object> values = Arrays.asList(null, true, false, (byte) -1, (short) -2, -3, Long.MIN_VALUE, -1.5f, Double.NaN, new BigDecimal("-1.50"), "", "é\0x\0",
-                new byte[] {0, 0, 1, -1}, LocalDate.MIN, LocalTime.MAX, Instant.ofEpochSecond(-5, 7), List.of(A), Map.of(1, List.of()));
-        Row row = Row.from(IntStream.range(0, values.size()).mapToObj(i -> "f" + i).toList(), values);
+        List<Object> values = Arrays.asList(
+                null,
+                true,
+                false,
+                (byte) -1,
+                (short) -2,
+                -3,
+                Long.MIN_VALUE,
+                -1.5f,
+                Double.NaN,
+                new BigDecimal("-1.50"),
+                "",
+                "é\0x\0",
+                new byte[] {0, 0, 1, -1},
+                LocalDate.MIN,
+                LocalTime.MAX,
+                Instant.ofEpochSecond(-5, 7),
+                List.of(A),
+                Map.of(1, List.of()));
+        Row row = Row.from(
+                IntStream.range(0, values.size()).mapToObj(i -> "f" + i).toList(), values);
 
         with(A, context -> state.set(row));
 
@@ -109,18 +129,23 @@ class ProcessorDriverTest {
 
         host.process(processor, A);
 
-        assertThat(backend.get("svs\0\0".getBytes(StandardCharsets.ISO_8859_1))).asString(StandardCharsets.ISO_8859_1)
+        assertThat(backend.get("svs\0\0".getBytes(StandardCharsets.ISO_8859_1)))
+                .asString(StandardCharsets.ISO_8859_1)
                 .isEqualTo("\1R\200\0\0\2snumber\0\0" + "4\200\0\0\1scolour\0\0sRED\0\0");
     }
 
     @Test
     void aMapIteratesInTheOrderOfItsKeys() {
         MapState<Double, String> state = declare(setup -> setup.mapState("m", Double.class, String.class));
-        List<Double> keys = new SplittableRandom(1).doubles(100, -1e9, 1e9).boxed().toList();
+        List<Double> keys =
+                new SplittableRandom(1).doubles(100, -1e9, 1e9).boxed().toList();
 
         with(A, context -> keys.forEach(key -> state.put(key, "x")));
 
-        with(A, context -> assertThat(state).extracting(Map.Entry::getKey).containsExactlyElementsOf(new TreeSet<>(keys)));
+        with(
+                A,
+                context ->
+                        assertThat(state).extracting(Map.Entry::getKey).containsExactlyElementsOf(new TreeSet<>(keys)));
     }
 
     @Test
@@ -154,12 +179,17 @@ class ProcessorDriverTest {
     @Test
     void timersFireOnceEachInOrderUnlessCancelled() {
         declare(Setup::config);
-        processor.onTimer = (timer, context) -> context.emit(context.key().with("at", timer.time().toEpochMilli()));
-        with(A, context -> List.of(30, 10, 10, 25).forEach(time -> context.setTimer(Timer.eventTime(Instant.ofEpochMilli(time)))));
+        processor.onTimer = (timer, context) ->
+                context.emit(context.key().with("at", timer.time().toEpochMilli()));
+        with(
+                A,
+                context -> List.of(30, 10, 10, 25)
+                        .forEach(time -> context.setTimer(Timer.eventTime(Instant.ofEpochMilli(time)))));
         with(B, context -> context.setTimer(Timer.eventTime(Instant.ofEpochMilli(20))));
         with(A, context -> context.cancelTimer(Timer.eventTime(Instant.ofEpochMilli(25))));
 
-        assertThat(driver.advanceWatermark(Instant.ofEpochMilli(30))).containsExactly(A.with("at", 10L), B.with("at", 20L), A.with("at", 30L));
+        assertThat(driver.advanceWatermark(Instant.ofEpochMilli(30)))
+                .containsExactly(A.with("at", 10L), B.with("at", 20L), A.with("at", 30L));
     }
 
     @Test
@@ -177,8 +207,11 @@ class ProcessorDriverTest {
 
     @Test
     void misuseIsNamed() {
-        assertThatThrownBy(() -> declare(setup -> setup.valueState("v", Thread.class))).hasMessageContaining("cannot hold java.lang.Thread");
-        assertThatThrownBy(() -> declare(setup -> List.of(setup.valueState("v", Long.class), setup.listState("v", Long.class)))).hasMessageContaining("declared twice");
+        assertThatThrownBy(() -> declare(setup -> setup.valueState("v", Thread.class)))
+                .hasMessageContaining("cannot hold java.lang.Thread");
+        assertThatThrownBy(() ->
+                        declare(setup -> List.of(setup.valueState("v", Long.class), setup.listState("v", Long.class))))
+                .hasMessageContaining("declared twice");
         ValueState<Long> state = declare(setup -> setup.valueState("v", Long.class));
         assertThatThrownBy(state::get).hasMessageContaining("only within process and onTimer");
         processor.onTimer = (timer, context) -> context.setTimer(timer);

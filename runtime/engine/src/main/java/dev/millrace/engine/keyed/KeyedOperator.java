@@ -1,5 +1,4 @@
 package dev.millrace.engine.keyed;
-import dev.millrace.engine.plan.Processing;
 
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
@@ -11,6 +10,7 @@ import dev.millrace.engine.plan.Join;
 import dev.millrace.engine.plan.LiveRows;
 import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.Over;
+import dev.millrace.engine.plan.Processing;
 import dev.millrace.engine.plan.Rank;
 import dev.millrace.engine.plan.Sessions;
 import dev.millrace.engine.plan.StatefulStage;

@@ -1,16 +1,16 @@
 package dev.millrace.engine.keyed;
-import java.util.function.Function;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.plan.Time;
-import dev.millrace.engine.user.Watch;
 
-import dev.millrace.api.internal.Backend;
 import dev.millrace.api.Row;
 import dev.millrace.api.Timer.Domain;
-import java.util.function.Supplier;
+import dev.millrace.api.internal.Backend;
+import dev.millrace.engine.plan.Time;
 import dev.millrace.engine.state.Bucket;
 import dev.millrace.engine.state.Entry;
+import dev.millrace.engine.user.Watch;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps all of a key's user state in one bucket, and its timers with the task's. */
 final class ProcessorBackend implements Backend {
@@ -112,6 +112,8 @@ final class ProcessorBackend implements Backend {
     }
 
     private Timers timers(Domain domain) {
-        return workspace.timeline(domain == Domain.EVENT_TIME ? Time.Domain.EVENT : Time.Domain.PROCESSING).timers();
+        return workspace
+                .timeline(domain == Domain.EVENT_TIME ? Time.Domain.EVENT : Time.Domain.PROCESSING)
+                .timers();
     }
 }

@@ -1,22 +1,22 @@
 package dev.millrace.engine.keyed;
-import java.util.ArrayList;
-import dev.millrace.engine.data.BadRowException;
-import dev.millrace.engine.user.Callee;
-import dev.millrace.engine.user.JavaValues;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.plan.Processing;
-import dev.millrace.engine.binary.RowCodec;
-import dev.millrace.engine.user.Supervisor;
-import dev.millrace.engine.plan.Time;
-import dev.millrace.engine.time.Watermarks;
 
 import dev.millrace.api.KeyedProcessor;
 import dev.millrace.api.Timer.Domain;
 import dev.millrace.api.internal.Host;
+import dev.millrace.engine.binary.RowCodec;
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Processing;
+import dev.millrace.engine.plan.Time;
+import dev.millrace.engine.time.Watermarks;
+import dev.millrace.engine.user.Callee;
+import dev.millrace.engine.user.JavaValues;
+import dev.millrace.engine.user.Supervisor;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /** Calls a user's processor for each row and each timer. What a call emits goes on once the call has returned. */
 final class UserProcessor implements Logic {
@@ -88,8 +88,11 @@ final class UserProcessor implements Logic {
         if (Host.isProcessors(timer.tag())) {
             workspace.spend(CALL_WEIGHT);
         }
-        call(timer.key(), event ? timer.time() : earliestTimeNotLate(),
-                () -> host.fire(processor, event ? Domain.EVENT_TIME : Domain.PROCESSING_TIME, timer.time(), timer.tag()));
+        call(
+                timer.key(),
+                event ? timer.time() : earliestTimeNotLate(),
+                () -> host.fire(
+                        processor, event ? Domain.EVENT_TIME : Domain.PROCESSING_TIME, timer.time(), timer.tag()));
     }
 
     /** Before the first watermark any time will do, and the epoch is taken. */

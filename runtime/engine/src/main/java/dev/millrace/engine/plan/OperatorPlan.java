@@ -3,7 +3,8 @@ package dev.millrace.engine.plan;
 import java.util.List;
 
 /** What a stage's stateful operator does. Each kind says which fields its result rows have. */
-public sealed interface OperatorPlan permits Aggregation, Deduplication, Join, LiveRows, Over, Processing, Rank, Sessions {
+public sealed interface OperatorPlan
+        permits Aggregation, Deduplication, Join, LiveRows, Over, Processing, Rank, Sessions {
 
     /** How long the state stays if there is no TTL. */
     enum Retention {

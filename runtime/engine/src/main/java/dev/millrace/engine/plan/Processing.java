@@ -1,13 +1,13 @@
 package dev.millrace.engine.plan;
-import dev.millrace.engine.user.Callee;
-import dev.millrace.engine.data.Field;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.lang.annotation.Retention;
 
 import dev.millrace.api.KeyedProcessor;
+import dev.millrace.engine.data.Field;
+import dev.millrace.engine.user.Callee;
+import java.lang.annotation.Retention;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each row to a user's processor. A result has the fields of {@code columns}.
@@ -16,7 +16,14 @@ import java.util.concurrent.Callable;
  * @param timeColumn the one of {@code columns} that carries event time on, if any does
  * @param deterministic whether its calls may be replayed
  */
-public record Processing(Keyed input, List<Argument> keys, List<Argument> arguments, List<Field> columns, @Nullable Integer timeColumn, Code code, boolean deterministic)
+public record Processing(
+        Keyed input,
+        List<Argument> keys,
+        List<Argument> arguments,
+        List<Field> columns,
+        @Nullable Integer timeColumn,
+        Code code,
+        boolean deterministic)
         implements OperatorPlan {
     /** A field of the input, under the name that the processor knows it by. */
     public record Argument(String name, int field) {}

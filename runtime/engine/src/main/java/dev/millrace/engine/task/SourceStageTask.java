@@ -1,8 +1,4 @@
 package dev.millrace.engine.task;
-import java.util.ArrayList;
-import java.util.List;
-import dev.millrace.engine.user.Lookahead;
-import java.util.function.IntConsumer;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
@@ -11,8 +7,12 @@ import dev.millrace.engine.plan.EventTime;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.time.SourceWatermark;
 import dev.millrace.engine.time.Watermarks;
+import dev.millrace.engine.user.Lookahead;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes records, runs them through the pipeline, and derives the partition's watermark. */

@@ -1,9 +1,9 @@
 package dev.millrace.engine.task;
-import java.util.List;
-import java.util.function.IntConsumer;
 
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.time.Ticks;
+import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A task of a {@link SourceStage}. Its offset and its facts are all that it needs to go on elsewhere. */

@@ -1,7 +1,4 @@
 package dev.millrace.engine.task;
-import dev.millrace.engine.user.HeldRows;
-import dev.millrace.engine.user.Lookahead;
-import org.jspecify.annotations.Nullable;
 
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.Output;
@@ -9,6 +6,8 @@ import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.shuffle.FrameWriter;
 import dev.millrace.engine.time.Watermarks;
+import dev.millrace.engine.user.HeldRows;
+import dev.millrace.engine.user.Lookahead;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** All that follows a task's decoder or operator: its pipeline, its sinks, and its shuffles with the time that they hear. */
 final class StageOutputs {

@@ -1,10 +1,10 @@
 package dev.millrace.engine.task;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.user.Supervisor;
 
+import dev.millrace.engine.user.Supervisor;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** A source task whose pipeline runs users' code. Only records reach that. */
 final class SupervisedSourceTask implements SourceTask {

@@ -1,9 +1,9 @@
 package dev.millrace.engine.task;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.user.Supervisor;
 
+import dev.millrace.engine.user.Supervisor;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A stateful task whose operator or pipeline runs users' code. */
 final class SupervisedStatefulTask implements StatefulTask {

@@ -1,11 +1,11 @@
 package dev.millrace.engine.task;
-import dev.millrace.engine.plan.Processing;
-import dev.millrace.engine.plan.Stage;
-import dev.millrace.engine.user.Supervisor;
 
+import dev.millrace.engine.plan.Processing;
 import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.state.StateStores;
+import dev.millrace.engine.user.Supervisor;
 import java.nio.file.Path;
 
 /** Makes the tasks of a plan's stages. */
@@ -32,7 +32,10 @@ public final class Tasks {
             return open(stage, context, stores, folder);
         }
         Supervisor supervisor = supervisor(stage, context);
-        return new SupervisedStatefulTask(supervisor, supervisor.start(() -> open(stage, context, stores, folder)), stage.operator().deterministic());
+        return new SupervisedStatefulTask(
+                supervisor,
+                supervisor.start(() -> open(stage, context, stores, folder)),
+                stage.operator().deterministic());
     }
 
     private static Supervisor supervisor(Stage stage, TaskContext context) {

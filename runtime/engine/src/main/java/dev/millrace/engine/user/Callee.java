@@ -1,13 +1,13 @@
 package dev.millrace.engine.user;
-import java.util.Arrays;
-import dev.millrace.engine.data.BadRowException;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 import dev.millrace.api.internal.MisuseException;
+import dev.millrace.engine.data.BadRowException;
 import java.lang.reflect.InvocationTargetException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A user's function or processor. Every call of it goes through here, on a {@link Supervisor}'s thread. */
 public final class Callee {
@@ -22,7 +22,8 @@ public final class Callee {
     private final String name;
     private final ClassLoader loader;
     private final Function<String, RuntimeException> failures;
-    private final Duration patience = Duration.ofSeconds(Math.max(1, Long.getLong(TIMEOUT_PROPERTY, DEFAULT_TIMEOUT_SECONDS)));
+    private final Duration patience =
+            Duration.ofSeconds(Math.max(1, Long.getLong(TIMEOUT_PROPERTY, DEFAULT_TIMEOUT_SECONDS)));
 
     /**
      * @param name such as {@code function score}
@@ -57,7 +58,10 @@ public final class Callee {
 
     /** Runs code that has seen no data yet. */
     public <T> T starting(Callable<T> code) {
-        return call(code, patience.multipliedBy(STARTING_FACTOR), thrown -> failure("cannot start: " + describe(thrown, true)));
+        return call(
+                code,
+                patience.multipliedBy(STARTING_FACTOR),
+                thrown -> failure("cannot start: " + describe(thrown, true)));
     }
 
     public void close(AutoCloseable code) {
@@ -67,7 +71,8 @@ public final class Callee {
         });
     }
 
-    private <T extends @Nullable Object> T call(Callable<T> code, Duration limit, Function<Throwable, RuntimeException> wording) {
+    private <T extends @Nullable Object> T call(
+            Callable<T> code, Duration limit, Function<Throwable, RuntimeException> wording) {
         Watch watch = Watch.current();
         Thread thread = Thread.currentThread();
         ClassLoader engines = thread.getContextClassLoader();
@@ -76,7 +81,10 @@ public final class Callee {
         try {
             return code.call();
         } catch (Throwable thrown) {
-            throw wording.apply(thrown instanceof InvocationTargetException && thrown.getCause() != null ? thrown.getCause() : thrown);
+            throw wording.apply(
+                    thrown instanceof InvocationTargetException && thrown.getCause() != null
+                            ? thrown.getCause()
+                            : thrown);
         } finally {
             watch.leave();
             thread.setContextClassLoader(engines);
@@ -92,10 +100,12 @@ public final class Callee {
         String place = Arrays.stream(thrown.getStackTrace())
                 .filter(frame -> loader.getName() != null && loader.getName().equals(frame.getClassLoaderName()))
                 .findFirst()
-                .map(frame -> " at " + frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+                .map(frame -> " at " + frame.getClassName() + "." + frame.getMethodName() + "(" + frame.getFileName()
+                        + ":" + frame.getLineNumber() + ")")
                 .orElse("");
         Class<?> type = thrown instanceof MisuseException ? IllegalArgumentException.class : thrown.getClass();
-        return type.getName() + place
+        return type.getName()
+                + place
                 + (withMessage && thrown.getMessage() != null ? ": " + thrown.getMessage() : "")
                 + (thrown instanceof NoClassDefFoundError ? "; add the jar that has this class to spec.jars" : "");
     }

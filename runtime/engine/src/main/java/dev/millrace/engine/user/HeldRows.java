@@ -1,9 +1,9 @@
 package dev.millrace.engine.user;
-import dev.millrace.engine.data.Row;
-import java.util.ArrayList;
-import java.util.List;
+
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Keeps an operator's results until a {@link Lookahead} has as many as it wants, or they are released. */
 public final class HeldRows implements RowConsumer {

@@ -1,20 +1,19 @@
 package dev.millrace.engine.user;
-import java.util.ArrayList;
-import dev.millrace.engine.data.Field;
-import java.util.List;
+
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.DataType;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.data.Slice;
-
+import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.Slice;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Converts between the fields of rows and the objects that users' code sees. */
 public final class JavaValues {
@@ -39,7 +38,10 @@ public final class JavaValues {
             case BIGINT -> word;
             case FLOAT -> (float) row.getDouble(field);
             case DOUBLE -> row.getDouble(field);
-            case DECIMAL -> type.storage() == DataType.Storage.LONG ? BigDecimal.valueOf(word, type.scale()) : row.getBigDecimal(field);
+            case DECIMAL ->
+                type.storage() == DataType.Storage.LONG
+                        ? BigDecimal.valueOf(word, type.scale())
+                        : row.getBigDecimal(field);
             case DATE -> LocalDate.ofEpochDay(word);
             case TIME -> LocalTime.ofNanoOfDay(word * NANOS_PER_MILLI);
             case TIMESTAMP -> Instant.ofEpochMilli(word);
@@ -98,9 +100,11 @@ public final class JavaValues {
         if (type.isNested()) {
             return NestedValues.write(value, type);
         }
-        return new Slice().wrap(type.kind() == DataType.Kind.STRING
-                ? as(String.class, value, type).getBytes(StandardCharsets.UTF_8)
-                : as(byte[].class, value, type).clone());
+        return new Slice()
+                .wrap(
+                        type.kind() == DataType.Kind.STRING
+                                ? as(String.class, value, type).getBytes(StandardCharsets.UTF_8)
+                                : as(byte[].class, value, type).clone());
     }
 
     private static boolean isInteger(Object value) {
@@ -119,13 +123,15 @@ public final class JavaValues {
     }
 
     private static void writeDecimal(Object value, DataType type, Row row, int field) {
-        BigDecimal exact = isInteger(value) ? BigDecimal.valueOf(((Number) value).longValue()) : as(BigDecimal.class, value, type);
+        BigDecimal exact =
+                isInteger(value) ? BigDecimal.valueOf(((Number) value).longValue()) : as(BigDecimal.class, value, type);
         // Rounding takes time by the exponent, which may be vast.
         long wholeDigits = exact.signum() == 0 ? Long.MIN_VALUE : (long) exact.precision() - exact.scale();
         if (wholeDigits > DataType.MAX_PRECISION) {
             throw outOfRange(type);
         }
-        BigDecimal rounded = (wholeDigits < -DataType.MAX_PRECISION ? BigDecimal.ZERO : exact).setScale(type.scale(), RoundingMode.HALF_UP);
+        BigDecimal rounded = (wholeDigits < -DataType.MAX_PRECISION ? BigDecimal.ZERO : exact)
+                .setScale(type.scale(), RoundingMode.HALF_UP);
         if (rounded.precision() > type.precision()) {
             throw outOfRange(type);
         }

@@ -1,8 +1,8 @@
 package dev.millrace.engine.user;
-import dev.millrace.engine.data.Row;
-import java.util.List;
+
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
+import java.util.List;
 
 /** A pipeline that does its work sooner if it sees rows before it must take them. */
 public interface Lookahead extends RowConsumer {

@@ -1,16 +1,17 @@
 package dev.millrace.engine.user;
-import dev.millrace.engine.data.Row;
-import java.util.ArrayList;
+
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.ItemReader;
 import dev.millrace.engine.data.ItemWriter;
+import dev.millrace.engine.data.MapBuilder;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.Slice;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.millrace.engine.data.MapBuilder;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.data.Slice;
 
 /** A ROW as the API's row, an ARRAY as a list, and a MAP as a map. */
 final class NestedValues {
@@ -25,7 +26,10 @@ final class NestedValues {
             items.add(JavaValues.read(item, 0, part));
         }
         if (type.kind() != DataType.Kind.MAP) {
-            return type.kind() == DataType.Kind.ARRAY ? items : dev.millrace.api.Row.from(type.fields().stream().map(Field::name).toList(), items);
+            return type.kind() == DataType.Kind.ARRAY
+                    ? items
+                    : dev.millrace.api.Row.from(
+                            type.fields().stream().map(Field::name).toList(), items);
         }
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
         for (int i = 0; i < items.size(); i += 2) {

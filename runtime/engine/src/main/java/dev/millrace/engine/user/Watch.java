@@ -1,9 +1,9 @@
 package dev.millrace.engine.user;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says whether a supervised thread is within a call of users' code. The thread can be given up only there, and from then on
@@ -81,7 +81,8 @@ public final class Watch {
      *
      * @return the failure, if the thread has now been given up
      */
-    @Nullable RuntimeException waited(long millis) {
+    @Nullable
+    RuntimeException waited(long millis) {
         long call = position.get();
         waitedMillis += millis;
         if (call == IN_ENGINE) {

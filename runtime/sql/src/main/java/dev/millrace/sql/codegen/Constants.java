@@ -1,15 +1,15 @@
 package dev.millrace.sql.codegen;
-import dev.millrace.sql.expr.ExternalFunction;
-import dev.millrace.sql.runtime.UserCall;
 
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.data.Slice;
 import dev.millrace.engine.plan.Surroundings;
+import dev.millrace.sql.expr.ExternalFunction;
 import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.runtime.Decimals;
 import dev.millrace.sql.runtime.GeneratedPipeline;
+import dev.millrace.sql.runtime.UserCall;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HexFormat;

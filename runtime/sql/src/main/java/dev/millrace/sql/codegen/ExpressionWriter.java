@@ -1,5 +1,4 @@
 package dev.millrace.sql.codegen;
-import dev.millrace.sql.expr.ExternalFunction;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.DataType;
@@ -7,6 +6,7 @@ import dev.millrace.engine.data.ItemReader;
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.ExternalFunction;
 import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.runtime.Joiner;
 import java.lang.reflect.Modifier;
@@ -77,19 +77,30 @@ final class ExpressionWriter {
 
     private String external(ExternalFunction function, Call call) {
         List<Expr> arguments = call.operands().subList(0, call.operands().size() - 1);
-        String site = constants.userCall(function, arguments.stream().map(Expr::type).toList(), call.type());
+        String site =
+                constants.userCall(function, arguments.stream().map(Expr::type).toList(), call.type());
         List<String> statements = new ArrayList<>();
         for (Expr argument : arguments) {
             statements.add(assign(site + ".arguments()", statements.size(), argument));
         }
         JavaType type = JavaType.of(call.type());
-        return text.method(type.java(), statements, "Row result = %s.call(); isNull = result.isNull(0); return %s;".formatted(site, type.read("result", 0)));
+        return text.method(
+                type.java(),
+                statements,
+                "Row result = %s.call(); isNull = result.isNull(0); return %s;"
+                        .formatted(site, type.read("result", 0)));
     }
 
     /** Statements that set a row's field to the expression's value. */
     String assign(String row, int field, Expr expr) {
         Value value = evaluate(expr);
-        return "%s if (%s) %s.setNull(%s); else %s".formatted(value.code(), value.isNull(), row, field, JavaType.of(expr.type()).write(row, field, value.value()));
+        return "%s if (%s) %s.setNull(%s); else %s"
+                .formatted(
+                        value.code(),
+                        value.isNull(),
+                        row,
+                        field,
+                        JavaType.of(expr.type()).write(row, field, value.value()));
     }
 
     /** The value is computed when first needed, and not before, so that a guard protects it all the same. */

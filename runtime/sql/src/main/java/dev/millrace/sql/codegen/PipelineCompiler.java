@@ -1,19 +1,17 @@
 package dev.millrace.sql.codegen;
-import dev.millrace.sql.runtime.BatchingPipeline;
-import dev.millrace.engine.plan.Surroundings;
 
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.data.Slice;
 import dev.millrace.engine.plan.Pipeline;
-import dev.millrace.sql.expr.Expr;
+import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Flow;
+import dev.millrace.sql.runtime.BatchingPipeline;
 import dev.millrace.sql.runtime.Expansion;
 import dev.millrace.sql.runtime.GeneratedPipeline;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.SimpleCompiler;
@@ -39,14 +37,20 @@ public final class PipelineCompiler {
     public static Pipeline compile(List<Flow> flows) {
         PipelineCompiler compiler = new PipelineCompiler(flows);
         Class<? extends GeneratedPipeline> type = load(compiler.write());
-        return new Compiled(type, compiler.constants, flows.stream().map(flow -> flow.columns().size()).toList());
+        return new Compiled(
+                type,
+                compiler.constants,
+                flows.stream().map(flow -> flow.columns().size()).toList());
     }
 
     /** @param widths of each output's rows */
-    private record Compiled(Class<? extends GeneratedPipeline> type, Constants constants, List<Integer> widths) implements Pipeline {
+    private record Compiled(Class<? extends GeneratedPipeline> type, Constants constants, List<Integer> widths)
+            implements Pipeline {
         @Override
         public RowConsumer instantiate(List<RowConsumer> outputs, Surroundings surroundings) {
-            return constants.batchesCalls() ? new BatchingPipeline(outputs, gated -> create(gated, surroundings)) : create(outputs, surroundings);
+            return constants.batchesCalls()
+                    ? new BatchingPipeline(outputs, gated -> create(gated, surroundings))
+                    : create(outputs, surroundings);
         }
 
         @Override
@@ -57,7 +61,8 @@ public final class PipelineCompiler {
         private GeneratedPipeline create(List<RowConsumer> outputs, Surroundings surroundings) {
             Row[] rows = widths.stream().map(Row::new).toArray(Row[]::new);
             try {
-                return type.getConstructor(GeneratedPipeline.Parts.class).newInstance(constants.parts(rows, outputs.toArray(RowConsumer[]::new), surroundings));
+                return type.getConstructor(GeneratedPipeline.Parts.class)
+                        .newInstance(constants.parts(rows, outputs.toArray(RowConsumer[]::new), surroundings));
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("Cannot instantiate generated code", e);
             }
@@ -143,7 +148,8 @@ public final class PipelineCompiler {
         String each = "if (%s(in)) { alone = false; %s(in); }".formatted(meets, body);
         if (constants.batchesCalls()) {
             // A rehearsal goes on to the next element, so that the calls of all join one batch.
-            each = "try { %s } catch (%s e) { alone = false; }".formatted(each, BatchingPipeline.Pending.class.getCanonicalName());
+            each = "try { %s } catch (%s e) { alone = false; }"
+                    .formatted(each, BatchingPipeline.Pending.class.getCanonicalName());
         }
         return String.join(
                 "\n",

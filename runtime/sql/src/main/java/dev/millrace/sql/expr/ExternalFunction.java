@@ -1,4 +1,5 @@
 package dev.millrace.sql.expr;
+
 import dev.millrace.engine.user.Callee;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,8 @@ public interface ExternalFunction {
     /** The function within one task. */
     interface Instance {
         /** Gives a {@link BadRowException} in place of the result if the function fails on these arguments. */
-        @Nullable Object call(@Nullable Object[] arguments);
+        @Nullable
+        Object call(@Nullable Object[] arguments);
 
         default List<@Nullable Object> callAll(List<@Nullable Object[]> calls) {
             return calls.stream().map(this::call).toList();

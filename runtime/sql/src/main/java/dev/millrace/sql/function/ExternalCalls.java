@@ -1,13 +1,14 @@
 package dev.millrace.sql.function;
-import java.util.ArrayList;
-import dev.millrace.sql.expr.Call;
+
 import dev.millrace.engine.data.DataType;
+import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.ExternalFunction;
-import java.util.function.Function;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Makes a function of SQL out of a user's. */
 public final class ExternalCalls {

@@ -1,20 +1,20 @@
 package dev.millrace.sql.runtime;
+
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.Row;
+import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.user.Lookahead;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.millrace.engine.data.BadRowException;
 import java.util.Deque;
-import java.util.function.Function;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.millrace.engine.user.Lookahead;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.data.RowConsumer;
-
-import java.nio.ByteBuffer;
-import dev.millrace.engine.data.Row;
 
 /**
  * Batches the calls of users' functions, though generated code takes one row at a time.
@@ -49,15 +49,20 @@ public final class BatchingPipeline implements Lookahead {
 
     private record Key(UserCall call, ByteBuffer arguments) {}
 
-    private record Request(Map<Key, @Nullable Object> results, Key key, @Nullable Object[] arguments) {}
+    private record Request(
+            Map<Key, @Nullable Object> results,
+            Key key,
+            @Nullable Object[] arguments) {}
 
     /** @param code instantiates the generated code with the given outputs */
     public BatchingPipeline(List<RowConsumer> outputs, Function<List<RowConsumer>, GeneratedPipeline> code) {
-        GeneratedPipeline pipeline = code.apply(outputs.stream().<RowConsumer>map(output -> row -> {
-            if (!rehearsing) {
-                output.accept(row);
-            }
-        }).toList());
+        GeneratedPipeline pipeline = code.apply(outputs.stream()
+                .<RowConsumer>map(output -> row -> {
+                    if (!rehearsing) {
+                        output.accept(row);
+                    }
+                })
+                .toList());
         generated = pipeline;
         calls = pipeline.userCalls();
         calls.forEach(call -> call.join(this));
@@ -71,13 +76,18 @@ public final class BatchingPipeline implements Lookahead {
 
     @Override
     public void prepare(List<Row> rows) {
-        List<Map<Key, @Nullable Object>> all = rows.stream().<Map<Key, @Nullable Object>>map(row -> new HashMap<>()).toList();
+        List<Map<Key, @Nullable Object>> all = rows.stream()
+                .<Map<Key, @Nullable Object>>map(row -> new HashMap<>())
+                .toList();
         List<Integer> unfinished = IntStream.range(0, rows.size()).boxed().toList();
-        // Each round takes a row past one more call. Arguments that differ each time, such as NOW(), would never settle.
+        // Each round takes a row past one more call. Arguments that differ each time, such as NOW(), would never
+        // settle.
         long rounds = calls.stream().filter(call -> call.batchSize() > 1).count();
         rehearsing = true;
         for (int round = 0; round < rounds && !unfinished.isEmpty(); round++) {
-            unfinished = unfinished.stream().filter(index -> stops(rows.get(index), all.get(index))).toList();
+            unfinished = unfinished.stream()
+                    .filter(index -> stops(rows.get(index), all.get(index)))
+                    .toList();
             requests.forEach(BatchingPipeline::answer);
             requests.clear();
         }
@@ -101,7 +111,8 @@ public final class BatchingPipeline implements Lookahead {
     private static void answer(UserCall call, List<Request> waiting) {
         for (int from = 0; from < waiting.size(); from += call.batchSize()) {
             List<Request> batch = waiting.subList(from, Math.min(waiting.size(), from + call.batchSize()));
-            List<@Nullable Object> answers = call.instance().callAll(batch.stream().map(Request::arguments).toList());
+            List<@Nullable Object> answers = call.instance()
+                    .callAll(batch.stream().map(Request::arguments).toList());
             for (int i = 0; i < batch.size(); i++) {
                 batch.get(i).results().put(batch.get(i).key(), answers.get(i));
             }
@@ -115,11 +126,13 @@ public final class BatchingPipeline implements Lookahead {
     }
 
     /** The result of a call whose arguments have been filled. */
-    @Nullable Object result(UserCall call) {
+    @Nullable
+    Object result(UserCall call) {
         Key key = new Key(call, call.fingerprint());
         if (!results.containsKey(key)) {
             if (rehearsing && call.batchSize() > 1) {
-                requests.computeIfAbsent(call, unused -> new ArrayList<>()).add(new Request(results, key, call.values()));
+                requests.computeIfAbsent(call, unused -> new ArrayList<>())
+                        .add(new Request(results, key, call.values()));
                 results.put(key, pending);
             } else {
                 results.put(key, call.instance().call(call.values()));

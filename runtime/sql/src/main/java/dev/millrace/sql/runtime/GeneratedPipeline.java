@@ -1,10 +1,10 @@
 package dev.millrace.sql.runtime;
-import java.util.Arrays;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -56,7 +56,10 @@ public abstract class GeneratedPipeline implements RowConsumer {
     }
 
     final List<UserCall> userCalls() {
-        return Arrays.stream(objects).filter(UserCall.class::isInstance).map(UserCall.class::cast).toList();
+        return Arrays.stream(objects)
+                .filter(UserCall.class::isInstance)
+                .map(UserCall.class::cast)
+                .toList();
     }
 
     /** The same for all of a row's expressions. */

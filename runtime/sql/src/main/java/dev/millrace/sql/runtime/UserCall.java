@@ -1,15 +1,15 @@
 package dev.millrace.sql.runtime;
+
+import dev.millrace.engine.binary.FieldCodec;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.DataType;
-import dev.millrace.sql.expr.ExternalFunction;
 import dev.millrace.engine.data.Field;
-import dev.millrace.engine.binary.FieldCodec;
+import dev.millrace.engine.data.Row;
 import dev.millrace.engine.user.JavaValues;
+import dev.millrace.sql.expr.ExternalFunction;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import java.nio.ByteBuffer;
-import dev.millrace.engine.data.Row;
 
 /** One call of a user's function in one task's generated code, which fills the arguments, and then reads the result. */
 public final class UserCall {
@@ -27,7 +27,8 @@ public final class UserCall {
         this.types = types;
         this.resultType = resultType;
         instance = function.open();
-        codec = FieldCodec.ofValues(types.stream().map(type -> new Field("", type)).toList(), 0);
+        codec = FieldCodec.ofValues(
+                types.stream().map(type -> new Field("", type)).toList(), 0);
         arguments = new Row(types.size());
     }
 
@@ -66,7 +67,8 @@ public final class UserCall {
         return ByteBuffer.wrap(codec.toBytes(arguments));
     }
 
-    @Nullable Object[] values() {
+    @Nullable
+    Object[] values() {
         @Nullable Object[] values = new Object[types.size()];
         for (int i = 0; i < values.length; i++) {
             values[i] = JavaValues.read(arguments, i, types.get(i));

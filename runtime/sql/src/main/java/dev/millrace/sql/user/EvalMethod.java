@@ -1,17 +1,16 @@
 package dev.millrace.sql.user;
-import java.util.ArrayList;
-import java.util.Arrays;
+
+import dev.millrace.api.SqlType;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.user.Callee;
 import dev.millrace.sql.expr.ExternalFunction;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-import dev.millrace.api.SqlType;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One {@code eval} method of a function in a JVM language. */
 final class EvalMethod implements ExternalFunction {
@@ -34,7 +33,10 @@ final class EvalMethod implements ExternalFunction {
         classes = method.getParameterTypes();
         for (var parameter : method.getParameters()) {
             SqlType stated = parameter.getAnnotation(SqlType.class);
-            EvalType type = EvalType.of(parameter.isVarArgs() ? parameter.getType().getComponentType() : parameter.getParameterizedType(), stated, zone);
+            EvalType type = EvalType.of(
+                    parameter.isVarArgs() ? parameter.getType().getComponentType() : parameter.getParameterizedType(),
+                    stated,
+                    zone);
             types.add(type);
             parameters.add(new Parameter(type.sql(), stated == null && EvalType.DEFAULT_DECIMAL.equals(type.sql())));
         }
@@ -62,7 +64,9 @@ final class EvalMethod implements ExternalFunction {
         Object target = instance.get();
         return arguments -> {
             try {
-                return hasNullForPrimitive(arguments) ? null : callee.<@Nullable Object>forRow(() -> result.take(method.invoke(target, convert(arguments))));
+                return hasNullForPrimitive(arguments)
+                        ? null
+                        : callee.<@Nullable Object>forRow(() -> result.take(method.invoke(target, convert(arguments))));
             } catch (BadRowException e) {
                 return e;
             }
@@ -71,7 +75,8 @@ final class EvalMethod implements ExternalFunction {
 
     private boolean hasNullForPrimitive(@Nullable Object[] arguments) {
         for (int i = 0; i < arguments.length; i++) {
-            if (arguments[i] == null && (i < fixed() ? classes[i] : classes[fixed()].getComponentType()).isPrimitive()) {
+            if (arguments[i] == null
+                    && (i < fixed() ? classes[i] : classes[fixed()].getComponentType()).isPrimitive()) {
                 return true;
             }
         }
@@ -89,7 +94,10 @@ final class EvalMethod implements ExternalFunction {
             converted[i] = types.get(i).give(arguments[i]);
         }
         if (method.isVarArgs()) {
-            converted[fixed] = types.get(fixed).toArray(classes[fixed].getComponentType(), Arrays.asList(arguments).subList(fixed, arguments.length));
+            converted[fixed] = types.get(fixed)
+                    .toArray(
+                            classes[fixed].getComponentType(),
+                            Arrays.asList(arguments).subList(fixed, arguments.length));
         }
         return converted;
     }

@@ -1,19 +1,13 @@
 package dev.millrace.sql.user;
-import java.util.ArrayList;
-import dev.millrace.engine.data.DataType;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.millrace.api.internal.MisuseException;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.sql.expr.QueryException;
-import dev.millrace.sql.expr.TypeNames;
-import dev.millrace.sql.expr.Types;
-import java.util.function.UnaryOperator;
 
 import dev.millrace.api.Row;
 import dev.millrace.api.SqlType;
+import dev.millrace.api.internal.MisuseException;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.DataType.Kind;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.TypeNames;
+import dev.millrace.sql.expr.Types;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.ParameterizedType;
@@ -25,7 +19,13 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import dev.millrace.engine.data.DataType.Kind;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of an {@code eval} method's parameter or result, and how its values differ from those of {@link
@@ -68,22 +68,31 @@ record EvalType(@Nullable DataType sql, UnaryOperator<Object> toUser, UnaryOpera
             return unchanged(stated);
         }
         Type erased = java instanceof ParameterizedType generic ? generic.getRawType() : java;
-        Class<?> raw = erased instanceof Class<?> plain ? MethodType.methodType(plain).wrap().returnType() : Void.class;
+        Class<?> raw = erased instanceof Class<?> plain
+                ? MethodType.methodType(plain).wrap().returnType()
+                : Void.class;
         Kind kind = KINDS.getOrDefault(raw, raw.isArray() ? Kind.ARRAY : null);
         if (kind == null) {
-            throw new QueryException("SQL has no type for " + java.getTypeName() + "; use a number, Boolean, String, byte[], LocalDate, LocalTime, Instant, LocalDateTime, an array, List, Map or Row");
+            throw new QueryException(
+                    "SQL has no type for " + java.getTypeName()
+                            + "; use a number, Boolean, String, byte[], LocalDate, LocalTime, Instant, LocalDateTime, an array, List, Map or Row");
         }
         if (stated != null && stated.kind() != kind) {
-            throw new QueryException(java.getTypeName() + " holds a " + kind + ", and not the " + stated + " of its @SqlType; change one of them");
+            throw new QueryException(java.getTypeName() + " holds a " + kind + ", and not the " + stated
+                    + " of its @SqlType; change one of them");
         }
         return switch (kind) {
             case DECIMAL -> unchanged(stated == null ? DEFAULT_DECIMAL : stated);
             case ROW -> unchanged(unchanged(stated).known());
             case ARRAY -> array(raw, part(raw.isArray() ? raw.getComponentType() : argument(java, 0), stated, 0, zone));
             case MAP -> map(part(argument(java, 0), stated, 0, zone), part(argument(java, 1), stated, 1, zone));
-            default -> raw.equals(LocalDateTime.class)
-                    ? new EvalType(Types.TIMESTAMP, instant -> LocalDateTime.ofInstant((Instant) instant, zone), local -> ((LocalDateTime) local).atZone(zone).toInstant())
-                    : unchanged(DataType.of(kind));
+            default ->
+                raw.equals(LocalDateTime.class)
+                        ? new EvalType(
+                                Types.TIMESTAMP,
+                                instant -> LocalDateTime.ofInstant((Instant) instant, zone),
+                                local -> ((LocalDateTime) local).atZone(zone).toInstant())
+                        : unchanged(DataType.of(kind));
         };
     }
 
@@ -102,12 +111,18 @@ record EvalType(@Nullable DataType sql, UnaryOperator<Object> toUser, UnaryOpera
     private static EvalType array(Class<?> raw, EvalType element) {
         DataType sql = DataType.array(element.known());
         if (!raw.isArray()) {
-            return new EvalType(sql, list -> new ArrayList<>(((List<?>) list).stream().map(element::give).toList()),
+            return new EvalType(
+                    sql,
+                    list -> new ArrayList<>(
+                            ((List<?>) list).stream().map(element::give).toList()),
                     list -> ((List<?>) list).stream().map(element::take).toList());
         }
-        return new EvalType(sql,
+        return new EvalType(
+                sql,
                 list -> element.toArray(raw.getComponentType(), (List<?>) list),
-                array -> IntStream.range(0, Array.getLength(array)).mapToObj(i -> element.take(Array.get(array, i))).toList());
+                array -> IntStream.range(0, Array.getLength(array))
+                        .mapToObj(i -> element.take(Array.get(array, i)))
+                        .toList());
     }
 
     /** An array of values of this type. */
@@ -115,7 +130,8 @@ record EvalType(@Nullable DataType sql, UnaryOperator<Object> toUser, UnaryOpera
         Object array = Array.newInstance(component, values.size());
         for (int i = 0; i < values.size(); i++) {
             if (values.get(i) == null && component.isPrimitive()) {
-                throw new MisuseException("an array of " + component + " cannot hold NULL; declare it with the wrapper class");
+                throw new MisuseException(
+                        "an array of " + component + " cannot hold NULL; declare it with the wrapper class");
             }
             Array.set(array, i, give(values.get(i)));
         }
@@ -123,10 +139,14 @@ record EvalType(@Nullable DataType sql, UnaryOperator<Object> toUser, UnaryOpera
     }
 
     private static EvalType map(EvalType key, EvalType value) {
-        return new EvalType(DataType.map(key.known(), value.known()), map -> convert(map, key::give, value::give), map -> convert(map, key::take, value::take));
+        return new EvalType(
+                DataType.map(key.known(), value.known()),
+                map -> convert(map, key::give, value::give),
+                map -> convert(map, key::take, value::take));
     }
 
-    private static Object convert(Object map, UnaryOperator<@Nullable Object> key, UnaryOperator<@Nullable Object> value) {
+    private static Object convert(
+            Object map, UnaryOperator<@Nullable Object> key, UnaryOperator<@Nullable Object> value) {
         Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();
         ((Map<?, ?>) map).forEach((k, v) -> converted.put(key.apply(k), value.apply(v)));
         return converted;
@@ -135,16 +155,19 @@ record EvalType(@Nullable DataType sql, UnaryOperator<Object> toUser, UnaryOpera
     /** @throws QueryException if the Java type leaves it open */
     DataType known() {
         if (sql == null) {
-            throw new QueryException("a Row, an Object or a raw collection does not tell its SQL type; state it, as in @SqlType(\"ROW<id BIGINT, name STRING>\")");
+            throw new QueryException(
+                    "a Row, an Object or a raw collection does not tell its SQL type; state it, as in @SqlType(\"ROW<id BIGINT, name STRING>\")");
         }
         return sql;
     }
 
-    @Nullable Object give(@Nullable Object value) {
+    @Nullable
+    Object give(@Nullable Object value) {
         return value == null ? null : toUser.apply(value);
     }
 
-    @Nullable Object take(@Nullable Object value) {
+    @Nullable
+    Object take(@Nullable Object value) {
         return value == null ? null : fromUser.apply(value);
     }
 }

@@ -1,20 +1,14 @@
 package dev.millrace.sql.user;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.millrace.engine.user.Callee;
-import dev.millrace.crd.job.Fetcher;
-import java.util.function.Function;
-import dev.millrace.crd.job.JobException;
-import java.util.List;
-import java.util.Map;
-import dev.millrace.sql.expr.QueryException;
-import dev.millrace.crd.job.Reason;
 
 import dev.millrace.api.KeyedProcessor;
+import dev.millrace.crd.job.Fetcher;
 import dev.millrace.crd.job.Jar;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.engine.user.Callee;
+import dev.millrace.sql.expr.QueryException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.net.URL;
@@ -24,8 +18,13 @@ import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.jar.JarFile;
 import java.util.zip.ZipException;
 
@@ -59,7 +58,9 @@ public final class Jars {
         URL[] copies = new URL[jars.size()];
         for (int i = 0; i < copies.length; i++) {
             try {
-                copies[i] = copy(jars.get(i), "spec.jars[" + i + "]", fetcher).toUri().toURL();
+                copies[i] = copy(jars.get(i), "spec.jars[" + i + "]", fetcher)
+                        .toUri()
+                        .toURL();
             } catch (IOException e) {
                 throw new JobException(Reason.JarUnavailable, "spec.jars[" + i + "]: " + e.getMessage(), e);
             }
@@ -82,8 +83,10 @@ public final class Jars {
         try {
             digest = download(jar, path, fetcher, file);
             if (jar.sha256() != null && !jar.sha256().equals(digest)) {
-                throw new JobException(Reason.InvalidSpec, path + ".sha256: " + jar.location() + " has the digest " + digest + ", and not " + jar.sha256()
-                        + "; put the right jar there, or correct the digest");
+                throw new JobException(
+                        Reason.InvalidSpec,
+                        path + ".sha256: " + jar.location() + " has the digest " + digest + ", and not " + jar.sha256()
+                                + "; put the right jar there, or correct the digest");
             }
             new JarFile(file.toFile()).close();
             digests.add(digest);
@@ -92,7 +95,11 @@ public final class Jars {
                 return file;
             });
         } catch (ZipException e) {
-            throw new JobException(Reason.InvalidSpec, path + ": " + jar.location() + " is not a jar (" + e.getMessage() + "); build it, or upload it, again", e);
+            throw new JobException(
+                    Reason.InvalidSpec,
+                    path + ": " + jar.location() + " is not a jar (" + e.getMessage()
+                            + "); build it, or upload it, again",
+                    e);
         } finally {
             if (!file.equals(COPIES.get(digest))) {
                 Files.delete(file);
@@ -108,7 +115,10 @@ public final class Jars {
             for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
                 size += count;
                 if (size > MAX_BYTES) {
-                    throw new JobException(Reason.InvalidSpec, path + ": " + jar.location() + " is larger than the limit of " + (MAX_BYTES >> 20) + " MiB; split it");
+                    throw new JobException(
+                            Reason.InvalidSpec,
+                            path + ": " + jar.location() + " is larger than the limit of " + (MAX_BYTES >> 20)
+                                    + " MiB; split it");
                 }
                 out.write(buffer, 0, count);
             }
@@ -139,9 +149,12 @@ public final class Jars {
             }
             return reader.apply(type);
         } catch (ClassNotFoundException e) {
-            throw new QueryException("the class " + name + " is in none of the job's jars; add its jar to spec.jars, and write its full name, as in com.acme.Score or com.acme.Outer$Inner");
+            throw new QueryException(
+                    "the class " + name
+                            + " is in none of the job's jars; add its jar to spec.jars, and write its full name, as in com.acme.Score or com.acme.Outer$Inner");
         } catch (UnsupportedClassVersionError e) {
-            throw new QueryException("the class " + name + " was compiled for a later Java than " + Runtime.version().feature() + "; compile it with --release 17");
+            throw new QueryException("the class " + name + " was compiled for a later Java than "
+                    + Runtime.version().feature() + "; compile it with --release 17");
         } catch (LinkageError | TypeNotPresentException e) {
             String advice = String.valueOf(e.getMessage()).matches(".*org.apache.flink.*")
                     ? "drop what it has of Flink's, since a function needs no superclass here"
@@ -153,8 +166,12 @@ public final class Jars {
     /** @throws QueryException if the class cannot be instantiated */
     static Constructor<?> constructorOf(Class<?> type) {
         return Arrays.stream(type.getConstructors())
-                .filter(constructor -> constructor.getParameterCount() == 0 && !Modifier.isAbstract(type.getModifiers()))
+                .filter(constructor ->
+                        constructor.getParameterCount() == 0 && !Modifier.isAbstract(type.getModifiers()))
                 .findFirst()
-                .orElseThrow(() -> new QueryException("the class " + type.getName() + " cannot be instantiated; give it a public constructor without parameters, and make it neither abstract nor inner"));
+                .orElseThrow(
+                        () -> new QueryException(
+                                "the class " + type.getName()
+                                        + " cannot be instantiated; give it a public constructor without parameters, and make it neither abstract nor inner"));
     }
 }

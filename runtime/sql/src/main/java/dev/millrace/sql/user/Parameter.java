@@ -1,10 +1,11 @@
 package dev.millrace.sql.user;
+
 import dev.millrace.engine.data.DataType;
 import dev.millrace.sql.expr.Expr;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.sql.expr.Types;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one parameter of a user's function takes.
@@ -18,8 +19,14 @@ record Parameter(@Nullable DataType type, boolean anyScale) {
     private static final int COST_OF_ANY = 100;
 
     /** A number is converted to a kind that comes later, as Java would. */
-    private static final List<DataType.Kind> WIDENING = List.of(DataType.Kind.TINYINT, DataType.Kind.SMALLINT, DataType.Kind.INT,
-            DataType.Kind.BIGINT, DataType.Kind.DECIMAL, DataType.Kind.FLOAT, DataType.Kind.DOUBLE);
+    private static final List<DataType.Kind> WIDENING = List.of(
+            DataType.Kind.TINYINT,
+            DataType.Kind.SMALLINT,
+            DataType.Kind.INT,
+            DataType.Kind.BIGINT,
+            DataType.Kind.DECIMAL,
+            DataType.Kind.FLOAT,
+            DataType.Kind.DOUBLE);
 
     static Parameter of(DataType type) {
         return new Parameter(type, false);
@@ -34,8 +41,13 @@ record Parameter(@Nullable DataType type, boolean anyScale) {
     }
 
     private static int cost(DataType from, DataType to) {
-        if (from.isNested() && from.kind() == to.kind() && from.fields().size() == to.fields().size()) {
-            return IntStream.range(0, from.fields().size()).map(i -> cost(from.part(i), to.part(i))).max().orElse(0);
+        if (from.isNested()
+                && from.kind() == to.kind()
+                && from.fields().size() == to.fields().size()) {
+            return IntStream.range(0, from.fields().size())
+                    .map(i -> cost(from.part(i), to.part(i)))
+                    .max()
+                    .orElse(0);
         }
         if (!from.isNested() && from.kind() == to.kind()) {
             return 0;

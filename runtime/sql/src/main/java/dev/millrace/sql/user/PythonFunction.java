@@ -1,26 +1,25 @@
 package dev.millrace.sql.user;
-import java.util.Arrays;
-import dev.millrace.engine.user.Callee;
-import java.util.Collections;
-import dev.millrace.engine.data.DataType;
-import dev.millrace.sql.expr.ExternalFunction;
-import dev.millrace.crd.job.JobException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.millrace.sql.expr.QueryException;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.engine.user.Supervisor;
-import dev.millrace.sql.expr.Term;
-import dev.millrace.sql.expr.TypeNames;
-import dev.millrace.crd.job.UserFunction;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.UserFunction;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.user.Callee;
+import dev.millrace.engine.user.Supervisor;
+import dev.millrace.sql.expr.ExternalFunction;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Term;
+import dev.millrace.sql.expr.TypeNames;
 import java.io.IOException;
-import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A function in Python. */
 final class PythonFunction implements ExternalFunction {
@@ -37,7 +36,10 @@ final class PythonFunction implements ExternalFunction {
         this.spec = spec;
         parameters = spec.arguments().stream().map(TypeNames::parse).toList();
         result = TypeNames.parse(spec.returns());
-        callee = new Callee("function " + spec.name(), PythonFunction.class.getClassLoader(), message -> new JobException(Reason.UserCodeFailed, message));
+        callee = new Callee(
+                "function " + spec.name(),
+                PythonFunction.class.getClassLoader(),
+                message -> new JobException(Reason.UserCodeFailed, message));
         pool = new PythonPool(callee, definition(true));
     }
 
@@ -64,7 +66,8 @@ final class PythonFunction implements ExternalFunction {
         } catch (IOException e) {
             return Optional.of(unchecked + "there is no " + PythonProcess.COMMAND + " on the PATH");
         }
-        CompletableFuture.delayedExecutor(CHECK_PATIENCE_SECONDS, TimeUnit.SECONDS).execute(child::kill);
+        CompletableFuture.delayedExecutor(CHECK_PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .execute(child::kill);
         Optional<JsonNode> reply = child.ask(definition(false));
         child.stop();
         if (reply.isPresent() && reply.get().has("error")) {
@@ -104,9 +107,13 @@ final class PythonFunction implements ExternalFunction {
 
             @Override
             public List<@Nullable Object> callAll(List<@Nullable Object[]> calls) {
-                JsonNode results = lease.call(calls.stream().map(arguments -> PythonValues.toJson(Arrays.asList(arguments))).toList());
+                JsonNode results = lease.call(calls.stream()
+                        .map(arguments -> PythonValues.toJson(Arrays.asList(arguments)))
+                        .toList());
                 return results.valueStream()
-                        .map(json -> json.isObject() ? callee.badRow(json.path("error").asText()) : PythonValues.fromJson(json, result))
+                        .map(json -> json.isObject()
+                                ? callee.badRow(json.path("error").asText())
+                                : PythonValues.fromJson(json, result))
                         .toList();
             }
         };

@@ -1,13 +1,13 @@
 package dev.millrace.sql.user;
-import java.util.ArrayDeque;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.engine.user.Callee;
+import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
 
 /**
  * The children that run one function, which a worker's tasks share: there are many tasks, but few of them run at a time.
@@ -49,7 +49,8 @@ final class PythonPool {
             PythonProcess found = takeIdle();
             PythonProcess child = found == null ? start() : found;
             busy = child;
-            JsonNode results = callee.forRow(() -> child.ask(batch)).orElseThrow(() -> callee.failure("failed: " + child.fate()));
+            JsonNode results =
+                    callee.forRow(() -> child.ask(batch)).orElseThrow(() -> callee.failure("failed: " + child.fate()));
             giveBack(child);
             return results;
         }
@@ -59,13 +60,15 @@ final class PythonPool {
             try {
                 child = new PythonProcess();
             } catch (IOException e) {
-                throw callee.failure("needs Python: " + e.getMessage() + ". Put " + PythonProcess.COMMAND + " on the PATH; for pods, name an image that has it in spec.pod.image");
+                throw callee.failure("needs Python: " + e.getMessage() + ". Put " + PythonProcess.COMMAND
+                        + " on the PATH; for pods, name an image that has it in spec.pod.image");
             }
             busy = child;
             synchronized (PythonPool.this) {
                 children++;
             }
-            JsonNode reply = callee.starting(() -> child.ask(definition)).orElseThrow(() -> callee.failure("cannot start: " + child.fate()));
+            JsonNode reply = callee.starting(() -> child.ask(definition))
+                    .orElseThrow(() -> callee.failure("cannot start: " + child.fate()));
             if (reply.has("error")) {
                 throw callee.failure("cannot start: " + reply.get("error").asText());
             }

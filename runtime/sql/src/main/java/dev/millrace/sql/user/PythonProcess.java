@@ -1,6 +1,4 @@
 package dev.millrace.sql.user;
-import java.util.List;
-import java.util.Optional;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -11,6 +9,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -22,7 +22,9 @@ final class PythonProcess {
     private static final int FIRST_SIGNAL_STATUS = 128;
     private static final int KILLED_STATUS = FIRST_SIGNAL_STATUS + 9;
     private static final JsonMapper JSON = new JsonMapper(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build());
 
     private final Process process;
@@ -54,7 +56,9 @@ final class PythonProcess {
 
     /** Says what became of a child that gave no reply. */
     String fate() {
-        Process ended = process.onExit().completeOnTimeout(process, EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS).join();
+        Process ended = process.onExit()
+                .completeOnTimeout(process, EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .join();
         if (ended.isAlive()) {
             return "its Python process broke off the exchange";
         }
@@ -62,7 +66,10 @@ final class PythonProcess {
         if (status == KILLED_STATUS) {
             return "its Python process was killed, perhaps for lack of memory";
         }
-        return "its Python process " + (status > FIRST_SIGNAL_STATUS ? "died of signal " + (status - FIRST_SIGNAL_STATUS) : "exited with status " + status);
+        return "its Python process "
+                + (status > FIRST_SIGNAL_STATUS
+                        ? "died of signal " + (status - FIRST_SIGNAL_STATUS)
+                        : "exited with status " + status);
     }
 
     void kill() {
@@ -75,7 +82,8 @@ final class PythonProcess {
     void stop() {
         try {
             process.getOutputStream().close();
-            CompletableFuture.delayedExecutor(EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS).execute(process::destroyForcibly);
+            CompletableFuture.delayedExecutor(EXIT_PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .execute(process::destroyForcibly);
         } catch (IOException e) {
             kill();
         }

@@ -1,19 +1,19 @@
 package dev.millrace.sql.user;
-import java.util.Arrays;
-import dev.millrace.engine.data.DataType;
-import dev.millrace.engine.data.Field;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.Field;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Values and types in the JSON that {@code function_host.py} reads and writes. */
 final class PythonValues {
@@ -23,7 +23,10 @@ final class PythonValues {
         return Map.of(
                 "kind", type.kind().name(),
                 "names", type.fields().stream().map(Field::name).toList(),
-                "parts", type.fields().stream().map(field -> describe(field.type())).toList());
+                "parts",
+                        type.fields().stream()
+                                .map(field -> describe(field.type()))
+                                .toList());
     }
 
     static @Nullable Object toJson(@Nullable Object value) {
@@ -40,7 +43,9 @@ final class PythonValues {
         } else if (value instanceof List<?> list) {
             return list.stream().map(PythonValues::toJson).toList();
         } else if (value instanceof Map<?, ?> map) {
-            return toJson(map.entrySet().stream().map(entry -> Arrays.asList(entry.getKey(), entry.getValue())).toList());
+            return toJson(map.entrySet().stream()
+                    .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
+                    .toList());
         } else if (value instanceof dev.millrace.api.Row row) {
             return toJson(row.names().stream().map(row::get).toList());
         }
@@ -62,15 +67,21 @@ final class PythonValues {
             case DATE -> LocalDate.ofEpochDay(json.longValue());
             case TIME -> LocalTime.ofNanoOfDay(json.longValue());
             case TIMESTAMP -> Instant.ofEpochMilli(json.longValue());
-            case ARRAY -> json.valueStream().map(element -> fromJson(element, type.part(0))).toList();
+            case ARRAY ->
+                json.valueStream()
+                        .map(element -> fromJson(element, type.part(0)))
+                        .toList();
             case MAP -> {
                 Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
                 json.forEach(pair -> map.put(fromJson(pair.get(0), type.part(0)), fromJson(pair.get(1), type.part(1))));
                 yield map;
             }
-            case ROW -> dev.millrace.api.Row.from(
-                    type.fields().stream().map(Field::name).toList(),
-                    IntStream.range(0, json.size()).mapToObj(i -> fromJson(json.get(i), type.part(i))).toList());
+            case ROW ->
+                dev.millrace.api.Row.from(
+                        type.fields().stream().map(Field::name).toList(),
+                        IntStream.range(0, json.size())
+                                .mapToObj(i -> fromJson(json.get(i), type.part(i)))
+                                .toList());
         };
     }
 }

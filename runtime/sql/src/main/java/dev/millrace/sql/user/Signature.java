@@ -1,12 +1,10 @@
 package dev.millrace.sql.user;
+
 import dev.millrace.engine.data.DataType;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.ExternalFunction;
 import java.util.List;
 import java.util.OptionalLong;
-
-import java.time.ZoneId;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -39,6 +37,8 @@ record Signature(List<Parameter> parameters, boolean variadic, DataType result, 
     }
 
     String usage(String name) {
-        return parameters.stream().map(Parameter::toString).collect(Collectors.joining(", ", name + "(", variadic ? "...)" : ")"));
+        return parameters.stream()
+                .map(Parameter::toString)
+                .collect(Collectors.joining(", ", name + "(", variadic ? "...)" : ")"));
     }
 }

@@ -63,8 +63,11 @@ public final class PlanIdentity {
         for (int i = 0; i < job.jars().size(); i++) {
             String path = "jars[" + i + "]";
             if (changed.contains(path) && record.plan().containsKey(path)) {
-                throw new JobException(Reason.PlanChanged, "spec." + path + ": " + job.jars().get(i).location() + " has the digest " + wanted.get(path)
-                        + ", and the job started with " + record.plan().get(path) + ". Put that jar back, or give the new one to a job of another name");
+                throw new JobException(
+                        Reason.PlanChanged,
+                        "spec." + path + ": " + job.jars().get(i).location() + " has the digest " + wanted.get(path)
+                                + ", and the job started with " + record.plan().get(path)
+                                + ". Put that jar back, or give the new one to a job of another name");
             }
         }
         if (!changed.isEmpty()) {

@@ -1,11 +1,11 @@
 package dev.millrace.worker.slot;
-import dev.millrace.crd.job.JobDefinition;
-import dev.millrace.engine.plan.Stage;
-import dev.millrace.engine.plan.StatefulStage;
 
 import dev.millrace.crd.job.CheckpointSettings;
+import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.engine.checkpoint.CheckpointRef;
 import dev.millrace.engine.checkpoint.TaskCheckpoints;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.StatefulTask;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -65,7 +65,9 @@ final class Checkpointer {
 
     /** Whether the stage's commits wait for their checkpoints. */
     static boolean isSynchronous(JobDefinition job, Stage stage) {
-        return !job.checkpoint().async() || (stage instanceof StatefulStage stateful && !stateful.operator().deterministic());
+        return !job.checkpoint().async()
+                || (stage instanceof StatefulStage stateful
+                        && !stateful.operator().deterministic());
     }
 
     /** The interval runs from the restored checkpoint, so that a task that keeps being restarted still takes new ones. */
@@ -97,7 +99,8 @@ final class Checkpointer {
     }
 
     private boolean isDue() {
-        return bytesSinceSnapshot >= settings.maxReplay() / 2 || slot.now() - takenAt >= settings.interval().toMillis();
+        return bytesSinceSnapshot >= settings.maxReplay() / 2
+                || slot.now() - takenAt >= settings.interval().toMillis();
     }
 
     /** An asynchronous one holds what was committed. While one is under way, those that fall due merge into the next. */

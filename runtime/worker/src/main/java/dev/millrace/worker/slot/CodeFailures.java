@@ -1,11 +1,11 @@
 package dev.millrace.worker.slot;
-import java.util.ArrayDeque;
-import java.util.Deque;
+
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
-
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 /**
  * Counts a slot's hangs and crashes of users' code. One may be a passing trouble, and is retried. One that comes back must
@@ -33,6 +33,9 @@ final class CodeFailures {
         times.add(now);
         return times.size() < ATTEMPTS
                 ? problem
-                : new Problem(Reason.UserCodeKeepsFailing, problem.message() + ". The job has stopped after " + ATTEMPTS + " such failures within " + WINDOW.toMinutes() + " minutes, and nothing is lost");
+                : new Problem(
+                        Reason.UserCodeKeepsFailing,
+                        problem.message() + ". The job has stopped after " + ATTEMPTS + " such failures within "
+                                + WINDOW.toMinutes() + " minutes, and nothing is lost");
     }
 }

@@ -1,7 +1,4 @@
 package dev.millrace.worker.slot;
-import java.util.ArrayList;
-import dev.millrace.engine.plan.Time;
-import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.data.BadRowException;
@@ -13,7 +10,9 @@ import dev.millrace.engine.time.Ticks;
 import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.JobRecord;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A partition of a source. With no state to restore, it runs at once, and commits its epoch with its first batch. */
@@ -132,7 +131,9 @@ final class SourcePartition extends OwnedPartition {
     private void processTogether(long limit) {
         List<byte @Nullable []> values = new ArrayList<>();
         long[] offsets = new long[task.recordsWanted()];
-        while (values.size() < offsets.length && input.hasRecordBelow(limit) && !slot.batch().isFull()) {
+        while (values.size() < offsets.length
+                && input.hasRecordBelow(limit)
+                && !slot.batch().isFull()) {
             byte[] value = input.take();
             slot.batch().countInput(Journal.length(value));
             offsets[values.size()] = input.next() - 1;

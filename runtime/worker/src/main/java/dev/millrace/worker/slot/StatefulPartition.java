@@ -1,5 +1,4 @@
 package dev.millrace.worker.slot;
-import dev.millrace.engine.plan.Time;
 
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
@@ -75,7 +74,10 @@ final class StatefulPartition extends OwnedPartition {
         return switch (phase) {
             case CLAIMING, LOADING -> false;
             case REPLAYING -> input.hasRecordBelow(Long.MAX_VALUE) || input.next() >= committedOffset();
-            case RUNNING -> !isWaiting() && !checkpointer.blocksInput() && (task().hasPendingSteps() || input.hasRecordBelow(stopOffset));
+            case RUNNING ->
+                !isWaiting()
+                        && !checkpointer.blocksInput()
+                        && (task().hasPendingSteps() || input.hasRecordBelow(stopOffset));
         };
     }
 
