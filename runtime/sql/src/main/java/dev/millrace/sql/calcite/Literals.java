@@ -36,13 +36,12 @@ final class Literals {
                     number.getValueAs(BigDecimal.class).toString());
         }
         if (literal instanceof SqlIntervalLiteral interval) {
-            SqlIntervalLiteral.IntervalValue value = interval.getValueAs(SqlIntervalLiteral.IntervalValue.class);
-            String units = value.getIntervalQualifier().timeUnitRange.name().replace('_', ' ');
-            return interval(
-                    millis(interval),
-                    "INTERVAL " + (value.getSign() < 0 ? "-'" : "'") + value.getIntervalLiteral() + "' " + units);
-        }
-        if (literal instanceof SqlUnknownLiteral tagged) {
+            if (qualifier(interval).isYearMonth()) {
+    throw QueryText.fault(literal.getParserPosition(), "an INTERVAL can only be added to a time, or subtracted from one");
+}
+return interval(millis(interval), text(interval));
+}
+if (literal instanceof SqlUnknownLiteral tagged) {
             return temporal(tagged);
         }
         return switch (literal.getTypeName()) {
@@ -64,28 +63,55 @@ final class Literals {
     }
 
     static ScalarFunction interval(long millis, String text) {
-        return function("INTERVAL " + millis, text, arguments -> new Expr.Interval(millis));
-    }
+    return interval(new Expr.Interval(millis), text);
+}
 
-    static long millis(SqlIntervalLiteral literal) {
-        SqlIntervalLiteral.IntervalValue value = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
-        SqlIntervalQualifier written = value.getIntervalQualifier();
-        SqlParserPos position = literal.getParserPosition();
-        TimeUnit unit = written.getStartUnit();
-        if (written.isYearMonth()) {
-            throw QueryText.fault(
-                    position,
-                    "INTERVAL " + unit + " is not supported, as its length varies; use DAY, HOUR, MINUTE or SECOND");
-        }
-        SqlIntervalQualifier qualifier = new SqlIntervalQualifier(
-                unit, INTERVAL_DIGITS, written.getEndUnit(), RelDataType.PRECISION_NOT_SPECIFIED, position);
-        // Fails, with the position, on text that is no interval; the conversion below would hide that in a plain
-        // exception.
-        qualifier.evaluateIntervalLiteral(value.getIntervalLiteral(), position, RelDataTypeSystem.DEFAULT);
-        return value.getSign() * SqlParserUtil.intervalToMillis(value.getIntervalLiteral(), qualifier);
-    }
+static ScalarFunction interval(Expr.Interval interval, String text) {
+    return function("INTERVAL " + interval.millis() + (interval.widensDate() ? " WIDENING" : ""), text, arguments -> interval);
+}
 
-    private static Expr.Literal number(SqlNumericLiteral literal) {
+/** The length of an interval that must have a fixed one. */
+static long millis(SqlIntervalLiteral literal) {
+    if (qualifier(literal).isYearMonth()) {
+        throw QueryText.fault(
+                literal.getParserPosition(),
+                "INTERVAL " + qualifier(literal).getStartUnit() + " is not supported, as its length varies; use DAY, HOUR, MINUTE or SECOND");
+    }
+    return count(literal);
+}
+
+/** The months of an interval of years to months, or the milliseconds of any other. */
+static long count(SqlIntervalLiteral literal) {
+    SqlIntervalLiteral.IntervalValue value = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
+    SqlIntervalQualifier written = value.getIntervalQualifier();
+    SqlParserPos position = literal.getParserPosition();
+    // Calcite's conversions take a quarter for a month, and a week for an hour.
+    TimeUnit unit = switch (written.getStartUnit()) {
+        case QUARTER -> TimeUnit.MONTH;
+        case WEEK -> TimeUnit.DAY;
+        default -> written.getStartUnit();
+    };
+    long factor = written.getStartUnit().multiplier.divideToIntegralValue(unit.multiplier).longValueExact();
+    SqlIntervalQualifier qualifier = new SqlIntervalQualifier(
+            unit, INTERVAL_DIGITS, written.getEndUnit(), RelDataType.PRECISION_NOT_SPECIFIED, position);
+    // Fails, with the position, on text that is no interval; the conversions below would hide that in a plain exception.
+    qualifier.evaluateIntervalLiteral(value.getIntervalLiteral(), position, RelDataTypeSystem.DEFAULT);
+    return value.getSign() * factor * (qualifier.isYearMonth()
+            ? SqlParserUtil.intervalToMonths(value.getIntervalLiteral(), qualifier)
+            : SqlParserUtil.intervalToMillis(value.getIntervalLiteral(), qualifier));
+}
+
+static SqlIntervalQualifier qualifier(SqlIntervalLiteral literal) {
+    return literal.getValueAs(SqlIntervalLiteral.IntervalValue.class).getIntervalQualifier();
+}
+
+static String text(SqlIntervalLiteral literal) {
+    SqlIntervalLiteral.IntervalValue value = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
+    String units = value.getIntervalQualifier().timeUnitRange.name().replace('_', ' ');
+    return "INTERVAL " + (value.getSign() < 0 ? "-'" : "'") + value.getIntervalLiteral() + "' " + units;
+}
+
+private static Expr.Literal number(SqlNumericLiteral literal) {
         BigDecimal value = literal.getValueAs(BigDecimal.class);
         if (!literal.isExact()) {
             if (Double.isInfinite(value.doubleValue())) {
@@ -115,7 +141,7 @@ final class Literals {
         return function(text, text, arguments -> Casts.temporalLiteral(literal.getValue(), type, arguments));
     }
 
-    private static ScalarFunction constant(Expr.Literal literal, String text) {
+    static ScalarFunction constant(Expr.Literal literal, String text) {
         // The digits that Double.toString picks differ between releases of Java.
         Object value = literal.value() instanceof Double number ? Double.toHexString(number) : literal.value();
         return function(literal.type() + (value == null ? "" : " " + value), text, arguments -> literal);

@@ -18,12 +18,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** Arithmetic on numbers, and on timestamps with intervals. */
+/** Arithmetic on numbers, and on times with constant intervals. */
 final class Arithmetic {
     static final List<ScalarFunction> FUNCTIONS = List.of(
-            define("+", "x + y", "The sum of two numbers, or of a TIMESTAMP and an INTERVAL of days to seconds.")
+            define("+", "x + y", "The sum of two numbers, or of a time and an INTERVAL.")
                     .binds(1, 2, Arithmetic::plus),
-            define("-", "x - y", "The difference of two numbers, or a TIMESTAMP less an INTERVAL. `-x` negates.")
+            define("-", "x - y", "The difference of two numbers, or a time less an INTERVAL. `-x` negates.")
                     .binds(1, 2, Arithmetic::minus),
             define("*", "x * y", "The product.").binds(2, 2, arguments -> binary(Operation.MULTIPLY, arguments)),
             define("/", "x / y", "The quotient. Between integers it is truncated.")
@@ -33,13 +33,7 @@ final class Arithmetic {
             define("ABS", "ABS(x)", "The magnitude.")
                     .binds(1, 1, arguments -> unary(arguments.number(0), "absExact", "Math.abs(%s)", "%s.abs()")),
             define("SIGN", "SIGN(x)", "-1, 0 or 1, in the type of x.")
-                    .binds(1, 1, arguments -> sign(arguments.number(0))),
-            define("SQRT", "SQRT(x)", "The square root, as a DOUBLE.")
-                    .takes(DOUBLE)
-                    .returns(DOUBLE, Math.class, "sqrt"),
-            define("POWER", "POWER(x, y)", "x to the power of y, as a DOUBLE.")
-                    .takes(DOUBLE, DOUBLE)
-                    .returns(DOUBLE, Doubles.class, "power"));
+                    .binds(1, 1, arguments -> sign(arguments.number(0))));
 
     private enum Operation {
         ADD,
@@ -61,10 +55,10 @@ final class Arithmetic {
             return arguments.number(0);
         }
         if (arguments.get(0) instanceof Expr.Interval interval) {
-            return shift(arguments.as(1, TIMESTAMP), interval.millis());
+            return TimeArithmetic.shift(arguments, 1, interval, false);
         }
         return arguments.get(1) instanceof Expr.Interval interval
-                ? shift(arguments.as(0, TIMESTAMP), interval.millis())
+                ? TimeArithmetic.shift(arguments, 0, interval, false)
                 : binary(Operation.ADD, arguments);
     }
 
@@ -73,12 +67,8 @@ final class Arithmetic {
             return unary(arguments.number(0), "negateExact", "-%s", "%s.negate()");
         }
         return arguments.get(1) instanceof Expr.Interval interval
-                ? shift(arguments.as(0, TIMESTAMP), -interval.millis())
+                ? TimeArithmetic.shift(arguments, 0, interval, true)
                 : binary(Operation.SUBTRACT, arguments);
-    }
-
-    private static Expr shift(Expr timestamp, long millis) {
-        return Call.method(TIMESTAMP, Math.class, "addExact", List.of(timestamp, new Expr.Literal(millis, BIGINT)));
     }
 
     private static Expr unary(Expr value, String integerMethod, String primitive, String bigDecimal) {

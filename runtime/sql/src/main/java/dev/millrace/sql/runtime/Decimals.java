@@ -57,6 +57,14 @@ public final class Decimals {
     }
 
     public static BigDecimal round(BigDecimal value, long places) {
-        return value.setScale((int) Math.max(-MAX_PLACES, Math.min(MAX_PLACES, places)), RoundingMode.HALF_UP);
+        return value.setScale(bounded(places), RoundingMode.HALF_UP);
+}
+
+public static BigDecimal roundDown(BigDecimal value, long places) {
+    return value.setScale(bounded(places), RoundingMode.DOWN);
+}
+
+private static int bounded(long places) {
+    return (int) Math.max(-MAX_PLACES, Math.min(MAX_PLACES, places));
     }
 }

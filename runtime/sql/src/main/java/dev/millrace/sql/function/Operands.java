@@ -1,0 +1,34 @@
+package dev.millrace.sql.function;
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Evaluation;
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.runtime.Integers;
+import java.util.List;
+import java.util.Optional;
+
+import java.util.function.Consumer;
+import static dev.millrace.sql.expr.Types.BOOLEAN;
+import static dev.millrace.sql.expr.Types.BYTES;
+import static dev.millrace.sql.expr.Types.STRING;
+/** What several families do with their operands and results. */
+final class Operands {
+    private Operands() {}
+
+    /** The operand's text, if the call has that operand and the query spells it out. */
+    static Optional<String> constant(Arguments arguments, int index) {
+        return index < arguments.count() && arguments.get(index) instanceof Expr.Literal literal && literal.value() instanceof String text
+                ? Optional.of(text)
+                : Optional.empty();
+    }
+
+    /** An operand that may be a STRING or BYTES. */
+    static Expr bytes(Arguments arguments, int index) {
+        return arguments.get(index).type().equals(BYTES) ? arguments.get(index) : arguments.as(index, STRING);
+    }
+
+    /** NULL where the call gives {@link Integers#ABSENT}. The call is shared, so it runs once. */
+    static Expr nullIfAbsent(Expr call) {
+        Expr present = Call.operator(BOOLEAN, "%s != " + Integers.class.getName() + ".ABSENT", call);
+        return Call.of(call.type(), Evaluation.Form.CASE, List.of(present, call, new Expr.Literal(null, call.type())));
+    }
+}

@@ -1,0 +1,23 @@
+package dev.millrace.sql.runtime;
+import org.jspecify.annotations.Nullable;
+import dev.millrace.engine.data.Slice;
+
+import java.util.function.Function;
+/** What was made of an operand's last value. Patterns and zones are nearly always constants, so that is made once. */
+final class LastCompiled<T> {
+    private final Function<String, T> compiler;
+    private final Slice source = new Slice();
+    private @Nullable T compiled;
+
+    LastCompiled(Function<String, T> compiler) {
+        this.compiler = compiler;
+    }
+
+    T of(Slice text) {
+        if (compiled == null || !Utf8.equal(text, source)) {
+            compiled = compiler.apply(text.toString());
+            source.wrap(text.toArray());
+        }
+        return compiled;
+    }
+}
