@@ -34,8 +34,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Compares types and values with those that Apache Flink 2.2.1 gave for the rows of {@code flink/t.jsonl}. The files named
- * new-york were recorded in that zone, with the timestamps declared as TIMESTAMP_LTZ(3).
+ * Compares types and values with those that Apache Flink 2.2.1 gave for the rows of a file in {@code flink/}, read as the
+ * table t. The files named new-york were recorded in that zone, with the timestamps declared as TIMESTAMP_LTZ(3).
  */
 class FlinkAgreementTest {
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -49,22 +49,32 @@ class FlinkAgreementTest {
                             + " tm TIME; ts TIMESTAMP; t2 TIMESTAMP; y BYTES; g STRING"),
             "ts");
 
-    private record Result(List<Field> columns, List<List<Object>> rows) {}
+    private static final Map<String, Source> TABLES = Map.of(
+    "t.jsonl", TABLE,
+    "times.jsonl", source("t", "a TIMESTAMP; b TIMESTAMP; d DATE; e DATE; t TIME; u TIME; k INT; n BIGINT; x DOUBLE; m DECIMAL(15,4); s STRING; ds STRING; odd STRING; f STRING; z STRING"),
+    "urls.jsonl", source("t", "url STRING; part STRING"));
+
+private record Result(List<Field> columns, List<List<Object>> rows) {}
 
     static Stream<Arguments> expressions() throws IOException {
-        return Stream.concat(
-                recorded("expressions.tsv", "UTC"), recorded("new-york-expressions.tsv", "America/New_York"));
+        return Stream.of(
+    recorded("expressions.tsv", "UTC", "t.jsonl"),
+    recorded("new-york-expressions.tsv", "America/New_York", "t.jsonl"),
+    recorded("numbers-and-strings.tsv", "UTC", "t.jsonl"),
+    recorded("urls.tsv", "UTC", "urls.jsonl"),
+    recorded("times.tsv", "UTC", "times.jsonl"),
+    recorded("new-york-times.tsv", "America/New_York", "times.jsonl")).flatMap(Function.identity());
     }
 
     static Stream<Arguments> queries() throws IOException {
-        return Stream.concat(recorded("queries.tsv", "UTC"), recorded("new-york-queries.tsv", "America/New_York"));
+        return Stream.concat(recorded("queries.tsv", "UTC", "t.jsonl"), recorded("new-york-queries.tsv", "America/New_York", "t.jsonl"));
     }
 
-    @ParameterizedTest(name = "{1} in {0}")
+    @ParameterizedTest(name = "{2} in {0}")
     @MethodSource("expressions")
-    void anExpressionHasFlinksTypeAndValues(ZoneId zone, String expression, String type, String values)
+    void anExpressionHasFlinksTypeAndValues(ZoneId zone, String input, String expression, String type, String values)
             throws IOException {
-        Result result = run(zone, "SELECT " + expression + " FROM t");
+        Result result = run(zone, input, "SELECT " + expression + " FROM t");
 
         assertThat(result.columns().get(0).type()).hasToString(type);
         assertThat(result.rows().stream().map(row -> valueOf(row.get(0), type)).toList())
@@ -78,11 +88,11 @@ class FlinkAgreementTest {
         return type.equals("FLOAT") && printed instanceof BigDecimal number ? (Object) number.floatValue() : printed;
     }
 
-    @ParameterizedTest(name = "{1} in {0}")
+    @ParameterizedTest(name = "{2} in {0}")
     @MethodSource("queries")
-    void aQueryHasFlinksColumnsAndFinalRows(ZoneId zone, String sql, String key, String columns, String rows)
+    void aQueryHasFlinksColumnsAndFinalRows(ZoneId zone, String input, String sql, String key, String columns, String rows)
             throws IOException {
-        Result result = run(zone, sql, key.isEmpty() ? new String[0] : key.split(","));
+        Result result = run(zone, input, sql, key.isEmpty() ? new String[0] : key.split(","));
 
         assertThat(result.columns())
                 .map(column -> column.name() + " " + column.type())
@@ -91,8 +101,8 @@ class FlinkAgreementTest {
                 .containsExactlyInAnyOrderElementsOf(each(JSON.readTree(rows), FlinkAgreementTest::row));
     }
 
-    private static Result run(ZoneId zone, String sql, String... key) throws IOException {
-        JobDefinition job = Jobs.job(zone, List.of(TABLE), sink("out", sql, key));
+    private static Result run(ZoneId zone, String input, String sql, String... key) throws IOException {
+        JobDefinition job = Jobs.job(zone, List.of(TABLES.get(input)), sink("out", sql, key));
         JobPlan plan = Jobs.plan(job);
         Map<Object, byte[]> latest = new LinkedHashMap<>();
         try (InMemoryJob running = new InMemoryJob(
@@ -100,7 +110,7 @@ class FlinkAgreementTest {
                 JobCodecs.of(job, plan),
                 Surroundings.of(InstantSource.system()),
                 sink -> (id, value) -> latest.put(id == null ? latest.size() : new String(id, UTF_8), value))) {
-            lines("t.jsonl").forEach(line -> running.feed("t", line.getBytes(UTF_8)));
+            lines(input).forEach(line -> running.feed("t", line.getBytes(UTF_8)));
             running.finish();
         }
         List<List<Object>> rows = new ArrayList<>();
@@ -120,8 +130,8 @@ class FlinkAgreementTest {
         return StreamSupport.stream(container.spliterator(), false).map(convert).toList();
     }
 
-    private static Stream<Arguments> recorded(String file, String zone) throws IOException {
-        return lines(file).map(line -> Arguments.of((Object[]) (zone + "\t" + line).split("\t")));
+    private static Stream<Arguments> recorded(String file, String zone, String input) throws IOException {
+        return lines(file).map(line -> Arguments.of((Object[]) (zone + "\t" + input + "\t" + line).split("\t")));
     }
 
     private static Stream<String> lines(String file) throws IOException {

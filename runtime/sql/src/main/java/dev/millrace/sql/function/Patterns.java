@@ -1,4 +1,8 @@
 package dev.millrace.sql.function;
+import dev.millrace.sql.expr.Call;
+import java.util.Optional;
+import dev.millrace.sql.runtime.Similar;
+import java.util.function.BiConsumer;
 
 import static dev.millrace.sql.expr.Types.BOOLEAN;
 import static dev.millrace.sql.expr.Types.INT;
@@ -15,7 +19,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** LIKE and regular expressions. A pattern that the query spells out is checked before the job starts. */
+/** LIKE, SIMILAR TO and regular expressions. A pattern that the query spells out is checked before the job starts. */
 final class Patterns {
     static final List<ScalarFunction> FUNCTIONS = List.of(
             define(
@@ -25,18 +29,22 @@ final class Patterns {
                     .takes(STRING, STRING, STRING)
                     .orElse(Expr.Literal.of(""))
                     .returns(BOOLEAN, Like.class, "matches")
-                    .checking(Patterns::checkLike),
+                    .checking(arguments -> checkPattern("LIKE", arguments, (pattern, escape) -> new Like().matches(new Slice(), pattern, escape))),
+define("SIMILAR TO", "s [NOT] SIMILAR TO pattern [ESCAPE character]",
+    "Whether all of s matches a pattern of LIKE that may also have `\\|`, `*`, `+`, `?`, `{m,n}`, `( )`, `[a-z]` and `[[:ALPHA:]]`. As in Flink, `.` is a wildcard too.")
+    .takes(STRING, STRING, STRING)
+    .orElse(Expr.Literal.of(""))
+    .returns(BOOLEAN, Similar.class, "matches")
+    .checking(arguments -> checkPattern("SIMILAR TO", arguments, (pattern, escape) -> new Similar().matches(new Slice(), pattern, escape))),
             define("REGEXP", "REGEXP(s, regex)", "Whether some part of s matches the Java regular expression.")
                     .takes(STRING, STRING)
                     .returns(BOOLEAN, Regex.class, "occurs")
                     .checking(Patterns::checkRegex),
             define("REGEXP_COUNT", "REGEXP_COUNT(s, regex)", "The number of matches.")
-                    .takes(STRING, STRING)
-                    .returns(INT, Regex.class, "count")
+                    .binds(2, 2, arguments -> number("count", arguments))
                     .checking(Patterns::checkRegex),
             define("REGEXP_INSTR", "REGEXP_INSTR(s, regex)", "Where the first match begins, or 0.")
-                    .takes(STRING, STRING)
-                    .returns(INT, Regex.class, "position")
+                    .binds(2, 2, arguments -> number("position", arguments))
                     .checking(Patterns::checkRegex),
             define(
                             "REGEXP_EXTRACT, REGEXP_SUBSTR",
@@ -56,27 +64,27 @@ final class Patterns {
 
     private Patterns() {}
 
-    private static void checkLike(Arguments arguments) {
-        if (arguments.count() > 2) {
-            try {
-                Slice pattern = Slice.of(constant(arguments.get(1)));
-                new Like().matches(new Slice(), pattern, Slice.of(constant(arguments.get(2))));
-            } catch (BadRowException e) {
-                throw new QueryException("LIKE: " + e.getMessage());
-            }
-        }
-    }
+    private static Expr number(String method, Arguments arguments) {
+    return Operands.nullIfAbsent(Call.method(INT, Regex.class, method, arguments.allAs(STRING)));
+}
 
-    private static void checkRegex(Arguments arguments) {
-        try {
-            Pattern.compile(constant(arguments.get(1)));
+/** @param trial uses a pattern and its escape character */
+private static void checkPattern(String function, Arguments arguments, BiConsumer<Slice, Slice> trial) {
+    Optional<String> escape = arguments.count() == 2 ? Optional.of("") : Operands.constant(arguments, 2);
+    try {
+        escape.ifPresent(known -> trial.accept(Slice.of(Operands.constant(arguments, 1).orElse("")), Slice.of(known)));
+    } catch (BadRowException e) {
+        throw new QueryException(function + ": " + e.getMessage());
+    }
+}
+
+private static void checkRegex(Arguments arguments) {
+try {
+Pattern.compile(Operands.constant(arguments, 1).orElse(""));
         } catch (PatternSyntaxException e) {
             throw new QueryException("'" + e.getPattern() + "' is not a regular expression: " + e.getDescription());
         }
     }
 
-    /** The text of a literal; for anything else the empty string, which passes every check. */
-    private static String constant(Expr operand) {
-        return operand instanceof Expr.Literal literal && literal.value() instanceof String text ? text : "";
-    }
+    
 }

@@ -1,4 +1,5 @@
 package dev.millrace.sql.function;
+import dev.millrace.sql.runtime.Urls;
 
 import static dev.millrace.sql.expr.Types.BOOLEAN;
 import static dev.millrace.sql.expr.Types.INT;
@@ -117,12 +118,13 @@ final class Strings {
                     .takes(STRING, STRING, INT, INT)
                     .orElse(Expr.Literal.of(1), Expr.Literal.of(1))
                     .returns(INT, Occurrences.class, "find"),
-            define("STARTSWITH", "STARTSWITH(s, prefix)", "Whether s begins so.")
-                    .takes(STRING, STRING)
-                    .returns(BOOLEAN, Utf8.class, "startsWith"),
-            define("ENDSWITH", "ENDSWITH(s, suffix)", "Whether s ends so.")
-                    .takes(STRING, STRING)
-                    .returns(BOOLEAN, Utf8.class, "endsWith"),
+            define("STARTSWITH", "STARTSWITH(s, prefix)", "Whether s begins so. Both may be BYTES.")
+.binds(2, 2, arguments -> affix("startsWith", arguments)),
+            define("ENDSWITH", "ENDSWITH(s, suffix)", "Whether s ends so. Both may be BYTES.")
+.binds(2, 2, arguments -> affix("endsWith", arguments)),
+define("PARSE_URL", "PARSE_URL(url, part [, key])",
+  "The 'PROTOCOL', 'AUTHORITY', 'USERINFO', 'HOST', 'FILE', 'PATH', 'QUERY' or 'REF', or the value of a key in the 'QUERY'. NULL if the URL is malformed or lacks it, or if Java does not know its scheme.")
+  .binds(2, 3, arguments -> Call.method(STRING, Urls.class, arguments.count() == 2 ? "part" : "parameter", arguments.allAs(STRING))),
             define(
                             "SPLIT_INDEX",
                             "SPLIT_INDEX(s, delimiter, index)",
@@ -132,7 +134,11 @@ final class Strings {
 
     private Strings() {}
 
-    /** A NULL list of characters is an empty one. */
+    private static Expr affix(String method, Arguments arguments) {
+    return Call.method(BOOLEAN, Utf8.class, method, List.of(Operands.bytes(arguments, 0), Operands.bytes(arguments, 1)));
+}
+
+/** A NULL list of characters is an empty one. */
     private static Expr translate(Arguments arguments) {
         List<Expr> operands = arguments.allAs(STRING);
         return Call.method(

@@ -41,7 +41,7 @@ final class TimeConversions {
                     .binds(1, 2, TimeConversions::fromUnixTime),
             define("UNIX_TIMESTAMP", "UNIX_TIMESTAMP([s [, pattern]])",
                     "The seconds from 1970 to the time that s spells, as `yyyy-MM-dd HH:mm:ss` unless told, or to now. The least BIGINT if s spells none.")
-                    .binds(1, 2, TimeConversions::toUnixTime),
+                    .binds(0, 2, TimeConversions::toUnixTime),
             define("CONVERT_TZ", "CONVERT_TZ(s, from, to)",
                     "The time `yyyy-MM-dd HH:mm:ss` of one zone, as the other's clocks show it; NULL for other text. Zones are written `Asia/Tokyo`, `PST` or `GMT-08:00`.")
                     .binds(3, 3, TimeConversions::convertZone));
@@ -99,6 +99,9 @@ final class TimeConversions {
     }
 
     private static Expr toUnixTime(Arguments arguments) {
+if (arguments.count() == 0) {
+    return Call.operator(BIGINT, "%s / 1000L", arguments.now());
+}
         return Call.method(BIGINT, LenientTimeFormats.class, "readSeconds", List.of(arguments.as(0, STRING), lenientPattern(arguments), jobZone(arguments)));
     }
 

@@ -1,21 +1,39 @@
 package dev.millrace.sql.runtime;
-
+import dev.millrace.engine.data.BadRowException;
+import java.util.HexFormat;
 import dev.millrace.engine.data.Slice;
+
+import java.security.DigestException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
-
 /** A message digest, in lower-case hexadecimal. */
 public final class Hash {
     private final TextBuilder result = new TextBuilder();
     private final MessageDigest digest;
+    private final byte[] hash;
 
     public Hash(String algorithm) throws NoSuchAlgorithmException {
         digest = MessageDigest.getInstance(algorithm);
+        hash = new byte[digest.getDigestLength()];
+    }
+
+    /** For a length that SHA-2 does not have. */
+    public static Slice unknownLength(Slice text, long bits) {
+        throw new BadRowException("the length must be 224, 256, 384 or 512");
     }
 
     public Slice of(Slice text) {
         digest.update(text.array(), text.offset(), text.length());
-        return result.of(HexFormat.of().formatHex(digest.digest()));
+        try {
+            digest.digest(hash, 0, hash.length);
+        } catch (DigestException e) {
+            throw new IllegalStateException(e);
+        }
+        byte[] out = result.start(2 * hash.length);
+        for (int i = 0; i < hash.length; i++) {
+            out[2 * i] = (byte) HexFormat.of().toHighHexDigit(hash[i]);
+            out[2 * i + 1] = (byte) HexFormat.of().toLowHexDigit(hash[i]);
+        }
+        return result.finish();
     }
 }

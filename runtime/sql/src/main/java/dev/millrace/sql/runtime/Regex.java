@@ -1,4 +1,5 @@
 package dev.millrace.sql.runtime;
+import java.util.Optional;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Slice;
@@ -7,45 +8,57 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
-/** Java's regular expressions, on slices. It keeps the last pattern, which is nearly always the next. */
+/** Java's regular expressions, on slices. As in Flink, a malformed one from a record matches nothing, or gives NULL. */
 public final class Regex {
-    private final MeteredText subject = new MeteredText();
-    private final TextBuilder replaced = new TextBuilder();
-    private final Slice extracted = new Slice();
-    private final Slice source = new Slice();
-    private Matcher matcher = Pattern.compile("").matcher("");
+private final MeteredText subject = new MeteredText();
+private final TextBuilder replaced = new TextBuilder();
+private final Slice extracted = new Slice();
+private final LastCompiled<Optional<Matcher>> matchers = new LastCompiled<>(pattern -> compile(pattern).map(valid -> valid.matcher("")));
+private Matcher matcher = Pattern.compile("").matcher("");
 
-    public boolean occurs(Slice text, Slice pattern) {
-        start(text, pattern);
-        return find();
+static Optional<Pattern> compile(String pattern) {
+    try {
+        return Optional.of(Pattern.compile(pattern));
+    } catch (PatternSyntaxException e) {
+        return Optional.empty();
     }
+}
 
-    public long count(Slice text, Slice pattern) {
-        start(text, pattern);
-        long matches = 0;
-        while (find()) {
-            matches++;
-        }
-        return matches;
+public boolean occurs(Slice text, Slice pattern) {
+    return start(text, pattern) && find();
+}
+
+public long count(Slice text, Slice pattern) {
+    if (!start(text, pattern)) {
+        return Integers.ABSENT;
     }
-
-    /** From 1, in UTF-16 units, as Flink counts. */
-    public long position(Slice text, Slice pattern) {
-        start(text, pattern);
-        return find() ? matcher.start() + 1L : 0;
+    long matches = 0;
+    while (find()) {
+        matches++;
     }
+    return matches;
+}
 
-    public @Nullable Slice extract(Slice text, Slice pattern, long group) {
-        start(text, pattern);
-        if (group < 0 || group > matcher.groupCount() || !find() || matcher.start((int) group) < 0) {
+/** From 1, in UTF-16 units, as Flink counts. */
+public long position(Slice text, Slice pattern) {
+    if (!start(text, pattern)) {
+        return Integers.ABSENT;
+    }
+    return find() ? matcher.start() + 1L : 0;
+}
+
+public @Nullable Slice extract(Slice text, Slice pattern, long group) {
+if (!start(text, pattern) || group < 0 || group > matcher.groupCount() || !find() || matcher.start((int) group) < 0) {
             return null;
         }
         int from = subject.byteIndex(matcher.start((int) group));
         return extracted.wrap(text.array(), from, subject.byteIndex(matcher.end((int) group)) - from);
     }
 
-    public Slice replace(Slice text, Slice pattern, Slice replacement) {
-        start(text, pattern);
+    public @Nullable Slice replace(Slice text, Slice pattern, Slice replacement) {
+if (!start(text, pattern)) {
+    return null;
+}
         replaced.start();
         int at = text.offset();
         while (find()) {
@@ -57,18 +70,14 @@ public final class Regex {
         return replaced.finish();
     }
 
-    private void start(Slice text, Slice pattern) {
-        if (!Utf8.equal(pattern, source)) {
-            try {
-                matcher = Pattern.compile(pattern.toString()).matcher("");
-            } catch (PatternSyntaxException e) {
-                // Its message quotes the pattern, which here comes from a record.
-                throw new BadRowException("the pattern is not a regular expression");
-            }
-            source.wrap(pattern.toArray());
-        }
-        subject.show(text);
-        matcher.reset(subject);
+    /** False if the pattern is malformed. */
+private boolean start(Slice text, Slice pattern) {
+Optional<Matcher> compiled = matchers.of(pattern);
+if (compiled.isPresent()) {
+    subject.show(text);
+    matcher = compiled.get().reset(subject);
+}
+return compiled.isPresent();
     }
 
     private boolean find() {
