@@ -1,4 +1,8 @@
 package dev.millrace.sql.calcite;
+import java.util.HashMap;
+import java.util.Map;
+import dev.millrace.sql.function.Randoms;
+import dev.millrace.sql.function.ScalarFunction;
 import java.util.ArrayList;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.function.Functions;
@@ -25,6 +29,9 @@ final class ScalarSyntax {
     private final ExpressionRewriter expressions;
     private final IntervalSyntax intervals;
     private final QueryText text;
+
+/** By their place, since the parser repeats x in each arm of {@code CASE x WHEN}, and it must be drawn once. */
+private final Map<String, ScalarFunction> draws = new HashMap<>();
 
     ScalarSyntax(ExpressionRewriter expressions, QueryText text) {
         this.expressions = expressions;
@@ -65,11 +72,20 @@ final class ScalarSyntax {
             }
             default -> call.getOperandList().stream().anyMatch(SqlIntervalQualifier.class::isInstance)
                     ? Optional.of(withUnit(call, name, depth))
-                    : Optional.empty();
-        };
-    }
+                    : Functions.find(name).filter(Randoms::includes).map(function -> draw(function, call, depth));
+};
+}
 
-    private SqlNode withUnit(SqlCall call, String name, int depth) {
+private SqlNode draw(ScalarFunction function, SqlCall call, int depth) {
+    String place = call.getParserPosition().getLineNum() + ":" + call.getParserPosition().getColumnNum();
+    return expressions.call(
+        draws.computeIfAbsent(place, unused -> Randoms.at(place, function)),
+        Notation.function(function.name()),
+        call,
+        expressions.rewriteAll(call.getOperandList(), depth));
+}
+
+private SqlNode withUnit(SqlCall call, String name, int depth) {
         return switch (name) {
             case "EXTRACT" -> extract(call, depth);
             case "FLOOR", "CEIL" -> plain(name + " TO", operands -> name + "(" + String.join(" TO ", operands) + ")", call, depth);

@@ -1,4 +1,8 @@
 package dev.millrace.sql.codegen;
+import java.util.ArrayList;
+import dev.millrace.sql.runtime.Draws;
+import java.util.function.BiConsumer;
+import java.util.EnumMap;
 
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
@@ -26,19 +30,23 @@ final class Sharing {
     private final Set<Call> shared = new HashSet<>();
 
     Sharing(List<Flow> flows) {
-        for (Flow flow : flows) {
-            Lifetime loop = Lifetime.ROW;
-            for (Flow.Step step : flow.steps()) {
-                if (step instanceof Flow.Expand expand) {
-                    visitAll(expand.operands(), loop);
-                    loop = Lifetime.ELEMENT;
-                    visitAll(expand.conditions(), loop);
-                } else {
-                    visitAll(step.terms(), loop);
-                }
-            }
-            visitAll(flow.columns(), loop);
+        Map<Lifetime, List<Term>> byLoop = new EnumMap<>(Lifetime.class);
+BiConsumer<Lifetime, List<Term>> add = (loop, terms) -> byLoop.computeIfAbsent(loop, unused -> new ArrayList<>()).addAll(terms);
+for (Flow flow : flows) {
+    Lifetime loop = Lifetime.ROW;
+    for (Flow.Step step : flow.steps()) {
+        if (step instanceof Flow.Expand expand) {
+            add.accept(loop, expand.operands());
+            loop = Lifetime.ELEMENT;
+            add.accept(loop, expand.conditions());
+        } else {
+            add.accept(loop, step.terms());
         }
+    }
+    add.accept(loop, flow.columns());
+}
+// The outer loop first: a random value lasts for a turn of the outermost loop that uses it.
+byLoop.forEach((loop, terms) -> visitAll(terms, loop));
     }
 
     /** For how long to remember the call's value, if that is worth doing. */
@@ -48,11 +56,11 @@ final class Sharing {
 
     private void visitAll(List<Term> terms, Lifetime loop) {
         for (Term term : terms) {
-            shareIfOutlives(term.expr(), visit(term.expr()), loop);
+            shareIfOutlives(term.expr(), visit(term.expr(), loop), loop);
         }
     }
 
-    private Lifetime visit(Expr expr) {
+    private Lifetime visit(Expr expr, Lifetime loop) {
         if (expr instanceof Expr.Column || expr instanceof Expr.Now) {
             return Lifetime.ROW;
         }
@@ -67,8 +75,9 @@ final class Sharing {
         // What an EACH computes for an element holds for no longer than that.
         List<Expr> outside =
                 call.evaluation() == Evaluation.Form.EACH ? call.operands().subList(0, 1) : call.operands();
-        List<Lifetime> operands = outside.stream().map(this::visit).toList();
-        Lifetime shortest = operands.stream().max(Comparator.naturalOrder()).orElse(Lifetime.TASK);
+        List<Lifetime> operands = outside.stream().map(operand -> visit(operand, loop)).toList();
+        boolean random = call.evaluation() instanceof Evaluation.Method method && method.owner() == Draws.class;
+Lifetime shortest = random ? loop : operands.stream().max(Comparator.naturalOrder()).orElse(Lifetime.TASK);
         for (int i = 0; i < operands.size(); i++) {
             shareIfOutlives(call.operands().get(i), operands.get(i), shortest);
         }

@@ -10,6 +10,7 @@ final class ScalarFamilies {
             new Family("Arithmetic", Arithmetic.FUNCTIONS),
             new Family("Rounding", Rounding.FUNCTIONS),
             new Family("Powers, logarithms and angles", Mathematics.FUNCTIONS),
+new Family("Random values", Randoms.FUNCTIONS),
 new Family("Strings", Stream.concat(Strings.FUNCTIONS.stream(), Templates.FUNCTIONS.stream()).toList()),
             new Family("Patterns", Patterns.FUNCTIONS),
             new Family("Encodings and hashes", Codes.FUNCTIONS),
