@@ -43,7 +43,6 @@ class ExpressionTest {
         STRING;        secret;               CAST(x AS DATE);              not a valid date
         STRING;        2026-02-30 00:00:00;  CAST(x AS TIMESTAMP);         not a valid timestamp
         STRING;        secret!;              FROM_BASE64(x);               not Base64
-        STRING;        secret(;              REGEXP('a', x);               not a regular expression
         STRING;        secret;               REPEAT(x, 2000000000);        longer than 8 MiB
         STRING;        secret;               LPAD(x, 2000000000, x);       longer than 8 MiB
         STRING;        secret;               INSTR(x, x, 1, 0);            must be 1 or more

@@ -50,24 +50,30 @@ class FlinkAgreementTest {
             "ts");
 
     private static final Map<String, Source> TABLES = Map.of(
-    "t.jsonl", TABLE,
-    "times.jsonl", source("t", "a TIMESTAMP; b TIMESTAMP; d DATE; e DATE; t TIME; u TIME; k INT; n BIGINT; x DOUBLE; m DECIMAL(15,4); s STRING; ds STRING; odd STRING; f STRING; z STRING"),
-    "urls.jsonl", source("t", "url STRING; part STRING"));
+            "t.jsonl", TABLE,
+            "times.jsonl",
+                    source(
+                            "t",
+                            "a TIMESTAMP; b TIMESTAMP; d DATE; e DATE; t TIME; u TIME; k INT; n BIGINT; x DOUBLE; m DECIMAL(15,4); s STRING; ds STRING; odd STRING; f STRING; z STRING"),
+            "urls.jsonl", source("t", "url STRING; part STRING"));
 
-private record Result(List<Field> columns, List<List<Object>> rows) {}
+    private record Result(List<Field> columns, List<List<Object>> rows) {}
 
     static Stream<Arguments> expressions() throws IOException {
         return Stream.of(
-    recorded("expressions.tsv", "UTC", "t.jsonl"),
-    recorded("new-york-expressions.tsv", "America/New_York", "t.jsonl"),
-    recorded("numbers-and-strings.tsv", "UTC", "t.jsonl"),
-    recorded("urls.tsv", "UTC", "urls.jsonl"),
-    recorded("times.tsv", "UTC", "times.jsonl"),
-    recorded("new-york-times.tsv", "America/New_York", "times.jsonl")).flatMap(Function.identity());
+                        recorded("expressions.tsv", "UTC", "t.jsonl"),
+                        recorded("new-york-expressions.tsv", "America/New_York", "t.jsonl"),
+                        recorded("numbers-and-strings.tsv", "UTC", "t.jsonl"),
+                        recorded("urls.tsv", "UTC", "urls.jsonl"),
+                        recorded("times.tsv", "UTC", "times.jsonl"),
+                        recorded("new-york-times.tsv", "America/New_York", "times.jsonl"))
+                .flatMap(Function.identity());
     }
 
     static Stream<Arguments> queries() throws IOException {
-        return Stream.concat(recorded("queries.tsv", "UTC", "t.jsonl"), recorded("new-york-queries.tsv", "America/New_York", "t.jsonl"));
+        return Stream.concat(
+                recorded("queries.tsv", "UTC", "t.jsonl"),
+                recorded("new-york-queries.tsv", "America/New_York", "t.jsonl"));
     }
 
     @ParameterizedTest(name = "{2} in {0}")
@@ -90,8 +96,8 @@ private record Result(List<Field> columns, List<List<Object>> rows) {}
 
     @ParameterizedTest(name = "{2} in {0}")
     @MethodSource("queries")
-    void aQueryHasFlinksColumnsAndFinalRows(ZoneId zone, String input, String sql, String key, String columns, String rows)
-            throws IOException {
+    void aQueryHasFlinksColumnsAndFinalRows(
+            ZoneId zone, String input, String sql, String key, String columns, String rows) throws IOException {
         Result result = run(zone, input, sql, key.isEmpty() ? new String[0] : key.split(","));
 
         assertThat(result.columns())

@@ -1,38 +1,40 @@
 package dev.millrace.sql.calcite;
+
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.function.TimeArithmetic;
+import dev.millrace.sql.runtime.CalendarUnit;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.millrace.sql.runtime.CalendarUnit;
-import dev.millrace.sql.expr.Expr;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlUtil;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.millrace.sql.function.TimeArithmetic;
-import dev.millrace.sql.expr.Types;
-
-import org.apache.calcite.sql.SqlNumericLiteral;
-import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSyntax;
-import java.util.OptionalLong;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.fun.SqlCase;
+
 /**
  * Rewrites the expressions that compute with intervals. No column holds an interval, so the grammar alone shows which
  * expressions are ones. Each becomes a BIGINT that counts its base unit, MONTH or MILLISECOND, and the call that uses it
  * becomes a function that knows the unit.
  */
 final class IntervalSyntax {
-    private static final Set<SqlKind> FOLDED = Set.of(SqlKind.MINUS_PREFIX, SqlKind.PLUS, SqlKind.MINUS, SqlKind.TIMES, SqlKind.INTERVAL);
+    private static final Set<SqlKind> FOLDED =
+            Set.of(SqlKind.MINUS_PREFIX, SqlKind.PLUS, SqlKind.MINUS, SqlKind.TIMES, SqlKind.INTERVAL);
 
-private final ExpressionRewriter expressions;
+    private final ExpressionRewriter expressions;
 
     IntervalSyntax(ExpressionRewriter expressions) {
         this.expressions = expressions;
@@ -52,9 +54,11 @@ private final ExpressionRewriter expressions;
             case INTERVAL -> Optional.of(base(call.<SqlIntervalQualifier>operand(1)));
             case PLUS_PREFIX, MINUS_PREFIX -> base(call.operand(0), next);
             case TIMES -> base(call.operand(1), next).or(() -> base(call.operand(0), next));
-            case PLUS, MINUS -> isDifference(call)
-                    ? Optional.of(base(call.<SqlIntervalQualifier>operand(2)))
-                    : base(call.operand(1), next).filter(right -> base(call.operand(0), next).isPresent());
+            case PLUS, MINUS ->
+                isDifference(call)
+                        ? Optional.of(base(call.<SqlIntervalQualifier>operand(2)))
+                        : base(call.operand(1), next)
+                                .filter(right -> base(call.operand(0), next).isPresent());
             case CASE -> results((SqlCase) call).findFirst().flatMap(result -> base(result, next));
             default -> Optional.empty();
         };
@@ -62,7 +66,9 @@ private final ExpressionRewriter expressions;
 
     /** The name of a unit as a function takes it, such as DAY for SQL_TSI_DAY. */
     static String name(SqlIntervalQualifier unit) {
-        return Objects.requireNonNullElse(unit.timeFrameName, unit.timeUnitRange.name()).toUpperCase(Locale.ROOT).replace("SQL_TSI_", "");
+        return Objects.requireNonNullElse(unit.timeFrameName, unit.timeUnitRange.name())
+                .toUpperCase(Locale.ROOT)
+                .replace("SQL_TSI_", "");
     }
 
     /** For {@code +} and {@code -}; empty unless one operand is an interval, which is not just a literal of days to seconds. */
@@ -81,7 +87,8 @@ private final ExpressionRewriter expressions;
                     if (millis.isEmpty()) {
                         return expressions.call(TimeArithmetic.shift(unit, back), notation, call, List.of(time, count));
                     }
-                    SqlNode folded = expressions.constant(Literals.interval(millis.getAsLong(), millis.getAsLong() + " ms"), interval);
+                    SqlNode folded = expressions.constant(
+                            Literals.interval(millis.getAsLong(), millis.getAsLong() + " ms"), interval);
                     return expressions.call(expressions.find(sign, call), notation, call, List.of(time, folded));
                 });
     }
@@ -95,7 +102,8 @@ private final ExpressionRewriter expressions;
         }
         CalendarUnit unit = fixed.get();
         Expr.Interval interval = new Expr.Interval(count.getAsLong() * unit.length(), unit.isWithinDay());
-        SqlNode length = expressions.constant(Literals.interval(interval, unit + ", " + count.getAsLong()), call.operand(1));
+        SqlNode length =
+                expressions.constant(Literals.interval(interval, unit + ", " + count.getAsLong()), call.operand(1));
         return Optional.of(expressions.call(
                 expressions.find("+", call),
                 operands -> "TIMESTAMPADD(" + operands.get(1) + ", " + operands.get(0) + ")",
@@ -105,13 +113,20 @@ private final ExpressionRewriter expressions;
 
     /** For a comparison; empty unless it is of intervals. */
     Optional<SqlNode> compare(SqlCall call, int depth) {
-        return base(call.operand(0), depth).map(unit -> apply(call, call.getOperandList().stream().map(operand -> count(operand, unit, depth)).toList()));
+        return base(call.operand(0), depth)
+                .map(unit -> apply(
+                        call,
+                        call.getOperandList().stream()
+                                .map(operand -> count(operand, unit, depth))
+                                .toList()));
     }
 
     /** Rewrites an interval, which must have this base unit, as its count. */
     SqlNode count(SqlNode node, CalendarUnit unit, int depth) {
         if (!base(node, depth).equals(Optional.of(unit))) {
-            throw QueryText.fault(node.getParserPosition(), "expected an INTERVAL of " + (unit.isMonthly() ? "years to months" : "days to seconds") + " here");
+            throw QueryText.fault(
+                    node.getParserPosition(),
+                    "expected an INTERVAL of " + (unit.isMonthly() ? "years to months" : "days to seconds") + " here");
         }
         if (node instanceof SqlIntervalLiteral literal) {
             return number(Literals.count(literal), Literals.text(literal), node);
@@ -134,14 +149,20 @@ private final ExpressionRewriter expressions;
                 SqlNode factor = expressions.rewrite(call.operand(1 - index), next);
                 yield apply(call, List.of(factor, count(call.operand(index), unit, next)));
             }
-            default -> apply(call, call.getOperandList().stream().map(operand -> count(operand, unit, next)).toList());
+            default ->
+                apply(
+                        call,
+                        call.getOperandList().stream()
+                                .map(operand -> count(operand, unit, next))
+                                .toList());
         };
     }
 
     /** {@code INTERVAL n DAY}. */
     private SqlNode unquoted(SqlCall call, int depth) {
         CalendarUnit unit = unit(call.operand(1))
-                .orElseThrow(() -> QueryText.fault(call.getParserPosition(), "an INTERVAL without quotes has one unit, as in INTERVAL 5 SECOND"));
+                .orElseThrow(() -> QueryText.fault(
+                        call.getParserPosition(), "an INTERVAL without quotes has one unit, as in INTERVAL 5 SECOND"));
         return expressions.call(
                 expressions.find("*", call),
                 operands -> "INTERVAL " + String.join(" ", operands),
@@ -150,7 +171,8 @@ private final ExpressionRewriter expressions;
     }
 
     private SqlNode choice(SqlCase choice, CalendarUnit unit, int depth) {
-        Function<SqlNode, SqlNode> result = arm -> SqlUtil.isNullLiteral(arm, false) ? expressions.rewrite(arm, depth) : count(arm, unit, depth);
+        Function<SqlNode, SqlNode> result =
+                arm -> SqlUtil.isNullLiteral(arm, false) ? expressions.rewrite(arm, depth) : count(arm, unit, depth);
         List<SqlNode> operands = new ArrayList<>();
         for (int i = 0; i < choice.getWhenOperands().size(); i++) {
             operands.add(expressions.rewrite(choice.getWhenOperands().get(i), depth));
@@ -163,7 +185,11 @@ private final ExpressionRewriter expressions;
     /** The call's own operator, on other operands. */
     private SqlNode apply(SqlCall call, List<SqlNode> operands) {
         String name = call.getOperator().getName();
-        return expressions.call(expressions.find(name, call), Notation.of(name, call.getOperator().getSyntax()), call, operands);
+        return expressions.call(
+                expressions.find(name, call),
+                Notation.of(name, call.getOperator().getSyntax()),
+                call,
+                operands);
     }
 
     private SqlNode number(long value, String text, SqlNode written) {
@@ -177,7 +203,9 @@ private final ExpressionRewriter expressions;
         }
         if (node instanceof SqlNumericLiteral number) {
             BigDecimal value = number.getValueAs(BigDecimal.class);
-            boolean isInt = number.isExact() && value.scale() == 0 && value.unscaledValue().bitLength() < Integer.SIZE;
+            boolean isInt = number.isExact()
+                    && value.scale() == 0
+                    && value.unscaledValue().bitLength() < Integer.SIZE;
             return isInt ? OptionalLong.of(value.longValue()) : OptionalLong.empty();
         }
         if (node instanceof SqlIntervalQualifier qualifier) {
@@ -186,9 +214,14 @@ private final ExpressionRewriter expressions;
         if (!(node instanceof SqlCall call) || !call.isA(FOLDED) || isDifference(call)) {
             return OptionalLong.empty();
         }
-        long[] values = call.getOperandList().stream().map(IntervalSyntax::constant).flatMapToLong(OptionalLong::stream).toArray();
+        long[] values = call.getOperandList().stream()
+                .map(IntervalSyntax::constant)
+                .flatMapToLong(OptionalLong::stream)
+                .toArray();
         try {
-            return values.length < call.operandCount() ? OptionalLong.empty() : OptionalLong.of(fold(call.getKind(), values));
+            return values.length < call.operandCount()
+                    ? OptionalLong.empty()
+                    : OptionalLong.of(fold(call.getKind(), values));
         } catch (ArithmeticException e) {
             return OptionalLong.empty();
         }
@@ -205,7 +238,9 @@ private final ExpressionRewriter expressions;
 
     /** The unit, if it is one that has a length. */
     private static Optional<CalendarUnit> unit(SqlIntervalQualifier qualifier) {
-        return Arrays.stream(CalendarUnit.values()).filter(unit -> unit.length() > 0 && unit.name().equals(name(qualifier))).findFirst();
+        return Arrays.stream(CalendarUnit.values())
+                .filter(unit -> unit.length() > 0 && unit.name().equals(name(qualifier)))
+                .findFirst();
     }
 
     private static CalendarUnit base(SqlIntervalQualifier qualifier) {

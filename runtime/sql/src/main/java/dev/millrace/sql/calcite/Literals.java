@@ -37,11 +37,12 @@ final class Literals {
         }
         if (literal instanceof SqlIntervalLiteral interval) {
             if (qualifier(interval).isYearMonth()) {
-    throw QueryText.fault(literal.getParserPosition(), "an INTERVAL can only be added to a time, or subtracted from one");
-}
-return interval(millis(interval), text(interval));
-}
-if (literal instanceof SqlUnknownLiteral tagged) {
+                throw QueryText.fault(
+                        literal.getParserPosition(), "an INTERVAL can only be added to a time, or subtracted from one");
+            }
+            return interval(millis(interval), text(interval));
+        }
+        if (literal instanceof SqlUnknownLiteral tagged) {
             return temporal(tagged);
         }
         return switch (literal.getTypeName()) {
@@ -63,55 +64,65 @@ if (literal instanceof SqlUnknownLiteral tagged) {
     }
 
     static ScalarFunction interval(long millis, String text) {
-    return interval(new Expr.Interval(millis), text);
-}
-
-static ScalarFunction interval(Expr.Interval interval, String text) {
-    return function("INTERVAL " + interval.millis() + (interval.widensDate() ? " WIDENING" : ""), text, arguments -> interval);
-}
-
-/** The length of an interval that must have a fixed one. */
-static long millis(SqlIntervalLiteral literal) {
-    if (qualifier(literal).isYearMonth()) {
-        throw QueryText.fault(
-                literal.getParserPosition(),
-                "INTERVAL " + qualifier(literal).getStartUnit() + " is not supported, as its length varies; use DAY, HOUR, MINUTE or SECOND");
+        return interval(new Expr.Interval(millis), text);
     }
-    return count(literal);
-}
 
-/** The months of an interval of years to months, or the milliseconds of any other. */
-static long count(SqlIntervalLiteral literal) {
-    SqlIntervalLiteral.IntervalValue value = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
-    SqlIntervalQualifier written = value.getIntervalQualifier();
-    SqlParserPos position = literal.getParserPosition();
-    // Calcite's conversions take a quarter for a month, and a week for an hour.
-    TimeUnit unit = switch (written.getStartUnit()) {
-        case QUARTER -> TimeUnit.MONTH;
-        case WEEK -> TimeUnit.DAY;
-        default -> written.getStartUnit();
-    };
-    long factor = written.getStartUnit().multiplier.divideToIntegralValue(unit.multiplier).longValueExact();
-    SqlIntervalQualifier qualifier = new SqlIntervalQualifier(
-            unit, INTERVAL_DIGITS, written.getEndUnit(), RelDataType.PRECISION_NOT_SPECIFIED, position);
-    // Fails, with the position, on text that is no interval; the conversions below would hide that in a plain exception.
-    qualifier.evaluateIntervalLiteral(value.getIntervalLiteral(), position, RelDataTypeSystem.DEFAULT);
-    return value.getSign() * factor * (qualifier.isYearMonth()
-            ? SqlParserUtil.intervalToMonths(value.getIntervalLiteral(), qualifier)
-            : SqlParserUtil.intervalToMillis(value.getIntervalLiteral(), qualifier));
-}
+    static ScalarFunction interval(Expr.Interval interval, String text) {
+        return function(
+                "INTERVAL " + interval.millis() + (interval.widensDate() ? " WIDENING" : ""),
+                text,
+                arguments -> interval);
+    }
 
-static SqlIntervalQualifier qualifier(SqlIntervalLiteral literal) {
-    return literal.getValueAs(SqlIntervalLiteral.IntervalValue.class).getIntervalQualifier();
-}
+    /** The length of an interval that must have a fixed one. */
+    static long millis(SqlIntervalLiteral literal) {
+        if (qualifier(literal).isYearMonth()) {
+            throw QueryText.fault(
+                    literal.getParserPosition(),
+                    "INTERVAL " + qualifier(literal).getStartUnit()
+                            + " is not supported, as its length varies; use DAY, HOUR, MINUTE or SECOND");
+        }
+        return count(literal);
+    }
 
-static String text(SqlIntervalLiteral literal) {
-    SqlIntervalLiteral.IntervalValue value = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
-    String units = value.getIntervalQualifier().timeUnitRange.name().replace('_', ' ');
-    return "INTERVAL " + (value.getSign() < 0 ? "-'" : "'") + value.getIntervalLiteral() + "' " + units;
-}
+    /** The months of an interval of years to months, or the milliseconds of any other. */
+    static long count(SqlIntervalLiteral literal) {
+        SqlIntervalLiteral.IntervalValue value = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
+        SqlIntervalQualifier written = value.getIntervalQualifier();
+        SqlParserPos position = literal.getParserPosition();
+        // Calcite's conversions take a quarter for a month, and a week for an hour.
+        TimeUnit unit = switch (written.getStartUnit()) {
+            case QUARTER -> TimeUnit.MONTH;
+            case WEEK -> TimeUnit.DAY;
+            default -> written.getStartUnit();
+        };
+        long factor = written.getStartUnit()
+                .multiplier
+                .divideToIntegralValue(unit.multiplier)
+                .longValueExact();
+        SqlIntervalQualifier qualifier = new SqlIntervalQualifier(
+                unit, INTERVAL_DIGITS, written.getEndUnit(), RelDataType.PRECISION_NOT_SPECIFIED, position);
+        // Fails, with the position, on text that is no interval; the conversions below would hide that in a plain
+        // exception.
+        qualifier.evaluateIntervalLiteral(value.getIntervalLiteral(), position, RelDataTypeSystem.DEFAULT);
+        return value.getSign()
+                * factor
+                * (qualifier.isYearMonth()
+                        ? SqlParserUtil.intervalToMonths(value.getIntervalLiteral(), qualifier)
+                        : SqlParserUtil.intervalToMillis(value.getIntervalLiteral(), qualifier));
+    }
 
-private static Expr.Literal number(SqlNumericLiteral literal) {
+    static SqlIntervalQualifier qualifier(SqlIntervalLiteral literal) {
+        return literal.getValueAs(SqlIntervalLiteral.IntervalValue.class).getIntervalQualifier();
+    }
+
+    static String text(SqlIntervalLiteral literal) {
+        SqlIntervalLiteral.IntervalValue value = literal.getValueAs(SqlIntervalLiteral.IntervalValue.class);
+        String units = value.getIntervalQualifier().timeUnitRange.name().replace('_', ' ');
+        return "INTERVAL " + (value.getSign() < 0 ? "-'" : "'") + value.getIntervalLiteral() + "' " + units;
+    }
+
+    private static Expr.Literal number(SqlNumericLiteral literal) {
         BigDecimal value = literal.getValueAs(BigDecimal.class);
         if (!literal.isExact()) {
             if (Double.isInfinite(value.doubleValue())) {

@@ -1,15 +1,17 @@
 package dev.millrace.sql.calcite;
-import java.util.HashMap;
-import java.util.Map;
+
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.function.Functions;
 import dev.millrace.sql.function.Randoms;
 import dev.millrace.sql.function.ScalarFunction;
+import dev.millrace.sql.function.TimeArithmetic;
 import java.util.ArrayList;
-import dev.millrace.sql.expr.Expr;
-import dev.millrace.sql.function.Functions;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import dev.millrace.sql.expr.QueryException;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -17,21 +19,21 @@ import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import dev.millrace.sql.function.TimeArithmetic;
-
-import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
+
 /** Rewrites the functions of strings, numbers and times that have a grammar of their own, as TRIM has. */
 final class ScalarSyntax {
     /** The functions that need no parentheses. A column of such a name needs backquotes. */
-    private static final Set<String> BARE = Set.of("PI", "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
+    private static final Set<String> BARE =
+            Set.of("PI", "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP");
 
     private final ExpressionRewriter expressions;
     private final IntervalSyntax intervals;
     private final QueryText text;
 
-/** By their place, since the parser repeats x in each arm of {@code CASE x WHEN}, and it must be drawn once. */
-private final Map<String, ScalarFunction> draws = new HashMap<>();
+    /** By their place, since the parser repeats x in each arm of {@code CASE x WHEN}, and it must be drawn once. */
+    private final Map<String, ScalarFunction> draws = new HashMap<>();
 
     ScalarSyntax(ExpressionRewriter expressions, QueryText text) {
         this.expressions = expressions;
@@ -48,9 +50,11 @@ private final Map<String, ScalarFunction> draws = new HashMap<>();
 
     /** Empty if the name is a column's. */
     Optional<SqlNode> identifier(SqlIdentifier name) {
-        String function = name.isSimple() && !name.isComponentQuoted(0) ? name.getSimple().toUpperCase(Locale.ROOT) : "";
+        String function =
+                name.isSimple() && !name.isComponentQuoted(0) ? name.getSimple().toUpperCase(Locale.ROOT) : "";
         return BARE.contains(function)
-                ? Optional.of(expressions.call(Functions.find(function).orElseThrow(), operands -> function, name, List.of()))
+                ? Optional.of(
+                        expressions.call(Functions.find(function).orElseThrow(), operands -> function, name, List.of()))
                 : Optional.empty();
     }
 
@@ -62,7 +66,8 @@ private final Map<String, ScalarFunction> draws = new HashMap<>();
         return switch (call.getKind()) {
             case TRIM -> Optional.of(trim(call, depth));
             case PLUS, MINUS -> intervals.shift(call, depth);
-            case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL -> intervals.compare(call, depth);
+            case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+                intervals.compare(call, depth);
             case OVERLAPS -> Optional.of(overlaps(call, depth));
             case CAST, SAFE_CAST -> {
                 if (call.operand(1) instanceof SqlIntervalQualifier) {
@@ -70,26 +75,30 @@ private final Map<String, ScalarFunction> draws = new HashMap<>();
                 }
                 yield Optional.empty();
             }
-            default -> call.getOperandList().stream().anyMatch(SqlIntervalQualifier.class::isInstance)
-                    ? Optional.of(withUnit(call, name, depth))
-                    : Functions.find(name).filter(Randoms::includes).map(function -> draw(function, call, depth));
-};
-}
+            default ->
+                call.getOperandList().stream().anyMatch(SqlIntervalQualifier.class::isInstance)
+                        ? Optional.of(withUnit(call, name, depth))
+                        : Functions.find(name).filter(Randoms::includes).map(function -> draw(function, call, depth));
+        };
+    }
 
-private SqlNode draw(ScalarFunction function, SqlCall call, int depth) {
-    String place = call.getParserPosition().getLineNum() + ":" + call.getParserPosition().getColumnNum();
-    return expressions.call(
-        draws.computeIfAbsent(place, unused -> Randoms.at(place, function)),
-        Notation.function(function.name()),
-        call,
-        expressions.rewriteAll(call.getOperandList(), depth));
-}
+    private SqlNode draw(ScalarFunction function, SqlCall call, int depth) {
+        String place = call.getParserPosition().getLineNum() + ":"
+                + call.getParserPosition().getColumnNum();
+        return expressions.call(
+                draws.computeIfAbsent(place, unused -> Randoms.at(place, function)),
+                Notation.function(function.name()),
+                call,
+                expressions.rewriteAll(call.getOperandList(), depth));
+    }
 
-private SqlNode withUnit(SqlCall call, String name, int depth) {
+    private SqlNode withUnit(SqlCall call, String name, int depth) {
         return switch (name) {
             case "EXTRACT" -> extract(call, depth);
-            case "FLOOR", "CEIL" -> plain(name + " TO", operands -> name + "(" + String.join(" TO ", operands) + ")", call, depth);
-            case "TIMESTAMPADD" -> intervals.constantAdd(call, depth).orElseGet(() -> plain(name, Notation.function(name), call, depth));
+            case "FLOOR", "CEIL" ->
+                plain(name + " TO", operands -> name + "(" + String.join(" TO ", operands) + ")", call, depth);
+            case "TIMESTAMPADD" ->
+                intervals.constantAdd(call, depth).orElseGet(() -> plain(name, Notation.function(name), call, depth));
             default -> plain(name, Notation.function(name), call, depth);
         };
     }
@@ -98,12 +107,21 @@ private SqlNode withUnit(SqlCall call, String name, int depth) {
         Notation notation = operands -> "EXTRACT(" + String.join(" FROM ", operands) + ")";
         return IntervalSyntax.base(call.operand(1), depth)
                 .map(base -> expressions.call(
-                        TimeArithmetic.partOfInterval(base), notation, call, List.of(operand(call.operand(0), depth), intervals.count(call.operand(1), base, depth))))
+                        TimeArithmetic.partOfInterval(base),
+                        notation,
+                        call,
+                        List.of(operand(call.operand(0), depth), intervals.count(call.operand(1), base, depth))))
                 .orElseGet(() -> plain("EXTRACT", notation, call, depth));
     }
 
     private SqlNode plain(String name, Notation notation, SqlCall call, int depth) {
-        return expressions.call(expressions.find(name, call), notation, call, call.getOperandList().stream().map(operand -> operand(operand, depth)).toList());
+        return expressions.call(
+                expressions.find(name, call),
+                notation,
+                call,
+                call.getOperandList().stream()
+                        .map(operand -> operand(operand, depth))
+                        .toList());
     }
 
     /** A unit reaches its function as a string. */
@@ -119,16 +137,22 @@ private SqlNode withUnit(SqlCall call, String name, int depth) {
         List<SqlNode> times = new ArrayList<>();
         for (SqlNode operand : call.getOperandList()) {
             if (!(operand instanceof SqlCall period) || period.getKind() != SqlKind.ROW || period.operandCount() != 2) {
-                throw QueryText.fault(operand.getParserPosition(), "OVERLAPS takes two periods; write (start, end) OVERLAPS (start, end)");
+                throw QueryText.fault(
+                        operand.getParserPosition(),
+                        "OVERLAPS takes two periods; write (start, end) OVERLAPS (start, end)");
             }
             SqlNode start = period.operand(0);
             SqlNode end = period.operand(1);
             times.add(start);
-            times.add(IntervalSyntax.base(end, depth).isPresent() ? SqlStdOperatorTable.PLUS.createCall(end.getParserPosition(), start, end) : end);
+            times.add(
+                    IntervalSyntax.base(end, depth).isPresent()
+                            ? SqlStdOperatorTable.PLUS.createCall(end.getParserPosition(), start, end)
+                            : end);
         }
         return expressions.call(
                 expressions.find("OVERLAPS", call),
-                operands -> "(%s, %s) OVERLAPS (%s, %s)".formatted(operands.get(0), operands.get(1), operands.get(2), operands.get(3)),
+                operands -> "(%s, %s) OVERLAPS (%s, %s)"
+                        .formatted(operands.get(0), operands.get(1), operands.get(2), operands.get(3)),
                 call,
                 expressions.rewriteAll(times, depth));
     }
@@ -147,6 +171,7 @@ private SqlNode withUnit(SqlCall call, String name, int depth) {
     }
 
     private QueryException intervalAsValue(SqlNode node) {
-        return text.unsupported("INTERVAL as a value", node, "; add it to a time, subtract it from one, or count with TIMESTAMPDIFF");
+        return text.unsupported(
+                "INTERVAL as a value", node, "; add it to a time, subtract it from one, or count with TIMESTAMPDIFF");
     }
 }

@@ -50,14 +50,15 @@ public sealed interface Expr permits Call, Expr.Column, Expr.Element, Expr.Now, 
     }
 
     /**
- * A constant interval of days to seconds. It is a function's operand and never a value, so it has no type.
- *
- * @param widensDate whether a DATE that it is added to becomes a TIMESTAMP, as with TIMESTAMPADD(HOUR, ...)
- */
-record Interval(long millis, boolean widensDate) implements Expr {
-public Interval(long millis) {
-    this(millis, false);
-}
+     * A constant interval of days to seconds. It is a function's operand and never a value, so it has no type.
+     *
+     * @param widensDate whether a DATE that it is added to becomes a TIMESTAMP, as with TIMESTAMPADD(HOUR, ...)
+     */
+    record Interval(long millis, boolean widensDate) implements Expr {
+        public Interval(long millis) {
+            this(millis, false);
+        }
+
         @Override
         public DataType type() {
             throw new QueryException("an INTERVAL can only be added to a time, or subtracted from one");

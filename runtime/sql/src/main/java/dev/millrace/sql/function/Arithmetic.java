@@ -3,7 +3,6 @@ package dev.millrace.sql.function;
 import static dev.millrace.sql.expr.Types.BIGINT;
 import static dev.millrace.sql.expr.Types.DOUBLE;
 import static dev.millrace.sql.expr.Types.INT;
-import static dev.millrace.sql.expr.Types.TIMESTAMP;
 import static dev.millrace.sql.function.ScalarFunction.define;
 
 import dev.millrace.engine.data.DataType;

@@ -1,22 +1,32 @@
 package dev.millrace.sql.function;
-import dev.millrace.sql.expr.Call;
-import java.util.List;
 
 import static dev.millrace.sql.expr.Types.DATE;
 import static dev.millrace.sql.expr.Types.TIME;
 import static dev.millrace.sql.expr.Types.TIMESTAMP;
 import static dev.millrace.sql.function.ScalarFunction.define;
+
+import dev.millrace.sql.expr.Call;
+import java.util.List;
+
 /** The functions that read the clock. */
 final class Clocks {
     static final List<ScalarFunction> FUNCTIONS = List.of(
             // Not the clock itself, which the planner would take for a time that windows can work by.
-            define("CURRENT_TIMESTAMP, LOCALTIMESTAMP, NOW, CURRENT_ROW_TIMESTAMP", "CURRENT_TIMESTAMP()",
-                    "The TIMESTAMP at which the row is processed, the same in all of its expressions. The first two need no parentheses.")
+            define(
+                            "CURRENT_TIMESTAMP, LOCALTIMESTAMP, NOW, CURRENT_ROW_TIMESTAMP",
+                            "CURRENT_TIMESTAMP()",
+                            "The TIMESTAMP at which the row is processed, the same in all of its expressions. The first two need no parentheses.")
                     .binds(0, 0, arguments -> Call.operator(TIMESTAMP, "%s", arguments.now())),
             define("CURRENT_DATE", "CURRENT_DATE()", "That as a DATE. It needs no parentheses.")
-                    .binds(0, 0, arguments -> LocalTimes.to(DATE, LocalTimes.of(arguments.now(), arguments), arguments)),
+                    .binds(
+                            0,
+                            0,
+                            arguments -> LocalTimes.to(DATE, LocalTimes.of(arguments.now(), arguments), arguments)),
             define("CURRENT_TIME, LOCALTIME", "CURRENT_TIME()", "That as a TIME. Neither needs parentheses.")
-                    .binds(0, 0, arguments -> LocalTimes.to(TIME, LocalTimes.of(arguments.now(), arguments), arguments)));
+                    .binds(
+                            0,
+                            0,
+                            arguments -> LocalTimes.to(TIME, LocalTimes.of(arguments.now(), arguments), arguments)));
 
     private Clocks() {}
 }

@@ -1,21 +1,23 @@
 package dev.millrace.sql.function;
-import java.util.Arrays;
-import dev.millrace.sql.runtime.CalendarUnit;
-import dev.millrace.sql.runtime.Calendars;
-import dev.millrace.sql.expr.Call;
-import dev.millrace.engine.data.DataType;
-import dev.millrace.sql.expr.Expr;
-import dev.millrace.sql.runtime.Integers;
-import java.util.List;
-import java.util.function.Predicate;
-import dev.millrace.sql.expr.QueryException;
-import dev.millrace.sql.expr.Types;
-import dev.millrace.engine.data.WallClock;
 
 import static dev.millrace.sql.expr.Types.BIGINT;
 import static dev.millrace.sql.expr.Types.DATE;
 import static dev.millrace.sql.expr.Types.TIME;
 import static dev.millrace.sql.expr.Types.TIMESTAMP;
+
+import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.WallClock;
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Types;
+import dev.millrace.sql.runtime.CalendarUnit;
+import dev.millrace.sql.runtime.Calendars;
+import dev.millrace.sql.runtime.Integers;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+
 /** Brings a DATE, TIME or TIMESTAMP to the local time that {@link Calendars} computes on, and back. */
 final class LocalTimes {
     private LocalTimes() {}
@@ -54,9 +56,13 @@ final class LocalTimes {
      */
     static CalendarUnit unit(Arguments arguments, int index, Predicate<CalendarUnit> allowed) {
         String name = Operands.constant(arguments, index).orElseThrow(arguments::mismatch);
-        List<String> names = Arrays.stream(CalendarUnit.values()).filter(allowed).map(CalendarUnit::name).toList();
+        List<String> names = Arrays.stream(CalendarUnit.values())
+                .filter(allowed)
+                .map(CalendarUnit::name)
+                .toList();
         if (!names.contains(name)) {
-            throw new QueryException("the unit " + name + " does not apply here; write one of " + String.join(", ", names));
+            throw new QueryException(
+                    "the unit " + name + " does not apply here; write one of " + String.join(", ", names));
         }
         return CalendarUnit.valueOf(name);
     }

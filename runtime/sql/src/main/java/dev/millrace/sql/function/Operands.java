@@ -1,4 +1,9 @@
 package dev.millrace.sql.function;
+
+import static dev.millrace.sql.expr.Types.BOOLEAN;
+import static dev.millrace.sql.expr.Types.BYTES;
+import static dev.millrace.sql.expr.Types.STRING;
+
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
@@ -6,17 +11,15 @@ import dev.millrace.sql.runtime.Integers;
 import java.util.List;
 import java.util.Optional;
 
-import java.util.function.Consumer;
-import static dev.millrace.sql.expr.Types.BOOLEAN;
-import static dev.millrace.sql.expr.Types.BYTES;
-import static dev.millrace.sql.expr.Types.STRING;
 /** What several families do with their operands and results. */
 final class Operands {
     private Operands() {}
 
     /** The operand's text, if the call has that operand and the query spells it out. */
     static Optional<String> constant(Arguments arguments, int index) {
-        return index < arguments.count() && arguments.get(index) instanceof Expr.Literal literal && literal.value() instanceof String text
+        return index < arguments.count()
+                        && arguments.get(index) instanceof Expr.Literal literal
+                        && literal.value() instanceof String text
                 ? Optional.of(text)
                 : Optional.empty();
     }

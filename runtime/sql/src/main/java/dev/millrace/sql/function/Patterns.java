@@ -1,8 +1,4 @@
 package dev.millrace.sql.function;
-import dev.millrace.sql.expr.Call;
-import java.util.Optional;
-import dev.millrace.sql.runtime.Similar;
-import java.util.function.BiConsumer;
 
 import static dev.millrace.sql.expr.Types.BOOLEAN;
 import static dev.millrace.sql.expr.Types.INT;
@@ -11,11 +7,15 @@ import static dev.millrace.sql.function.ScalarFunction.define;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Slice;
+import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.runtime.Like;
 import dev.millrace.sql.runtime.Regex;
+import dev.millrace.sql.runtime.Similar;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -29,13 +29,19 @@ final class Patterns {
                     .takes(STRING, STRING, STRING)
                     .orElse(Expr.Literal.of(""))
                     .returns(BOOLEAN, Like.class, "matches")
-                    .checking(arguments -> checkPattern("LIKE", arguments, (pattern, escape) -> new Like().matches(new Slice(), pattern, escape))),
-define("SIMILAR TO", "s [NOT] SIMILAR TO pattern [ESCAPE character]",
-    "Whether all of s matches a pattern of LIKE that may also have `\\|`, `*`, `+`, `?`, `{m,n}`, `( )`, `[a-z]` and `[[:ALPHA:]]`. As in Flink, `.` is a wildcard too.")
-    .takes(STRING, STRING, STRING)
-    .orElse(Expr.Literal.of(""))
-    .returns(BOOLEAN, Similar.class, "matches")
-    .checking(arguments -> checkPattern("SIMILAR TO", arguments, (pattern, escape) -> new Similar().matches(new Slice(), pattern, escape))),
+                    .checking(arguments -> checkPattern(
+                            "LIKE", arguments, (pattern, escape) -> new Like().matches(new Slice(), pattern, escape))),
+            define(
+                            "SIMILAR TO",
+                            "s [NOT] SIMILAR TO pattern [ESCAPE character]",
+                            "Whether all of s matches a pattern of LIKE that may also have `\\|`, `*`, `+`, `?`, `{m,n}`, `( )`, `[a-z]` and `[[:ALPHA:]]`. As in Flink, `.` is a wildcard too.")
+                    .takes(STRING, STRING, STRING)
+                    .orElse(Expr.Literal.of(""))
+                    .returns(BOOLEAN, Similar.class, "matches")
+                    .checking(arguments -> checkPattern(
+                            "SIMILAR TO",
+                            arguments,
+                            (pattern, escape) -> new Similar().matches(new Slice(), pattern, escape))),
             define("REGEXP", "REGEXP(s, regex)", "Whether some part of s matches the Java regular expression.")
                     .takes(STRING, STRING)
                     .returns(BOOLEAN, Regex.class, "occurs")
@@ -65,26 +71,25 @@ define("SIMILAR TO", "s [NOT] SIMILAR TO pattern [ESCAPE character]",
     private Patterns() {}
 
     private static Expr number(String method, Arguments arguments) {
-    return Operands.nullIfAbsent(Call.method(INT, Regex.class, method, arguments.allAs(STRING)));
-}
-
-/** @param trial uses a pattern and its escape character */
-private static void checkPattern(String function, Arguments arguments, BiConsumer<Slice, Slice> trial) {
-    Optional<String> escape = arguments.count() == 2 ? Optional.of("") : Operands.constant(arguments, 2);
-    try {
-        escape.ifPresent(known -> trial.accept(Slice.of(Operands.constant(arguments, 1).orElse("")), Slice.of(known)));
-    } catch (BadRowException e) {
-        throw new QueryException(function + ": " + e.getMessage());
+        return Operands.nullIfAbsent(Call.method(INT, Regex.class, method, arguments.allAs(STRING)));
     }
-}
 
-private static void checkRegex(Arguments arguments) {
-try {
-Pattern.compile(Operands.constant(arguments, 1).orElse(""));
+    /** @param trial uses a pattern and its escape character */
+    private static void checkPattern(String function, Arguments arguments, BiConsumer<Slice, Slice> trial) {
+        Optional<String> escape = arguments.count() == 2 ? Optional.of("") : Operands.constant(arguments, 2);
+        try {
+            escape.ifPresent(known ->
+                    trial.accept(Slice.of(Operands.constant(arguments, 1).orElse("")), Slice.of(known)));
+        } catch (BadRowException e) {
+            throw new QueryException(function + ": " + e.getMessage());
+        }
+    }
+
+    private static void checkRegex(Arguments arguments) {
+        try {
+            Pattern.compile(Operands.constant(arguments, 1).orElse(""));
         } catch (PatternSyntaxException e) {
             throw new QueryException("'" + e.getPattern() + "' is not a regular expression: " + e.getDescription());
         }
     }
-
-    
 }

@@ -1,5 +1,4 @@
 package dev.millrace.sql.function;
-import dev.millrace.sql.runtime.Urls;
 
 import static dev.millrace.sql.expr.Types.BOOLEAN;
 import static dev.millrace.sql.expr.Types.INT;
@@ -15,6 +14,7 @@ import dev.millrace.sql.runtime.Rewrites;
 import dev.millrace.sql.runtime.Splices;
 import dev.millrace.sql.runtime.Splitter;
 import dev.millrace.sql.runtime.Substrings;
+import dev.millrace.sql.runtime.Urls;
 import dev.millrace.sql.runtime.Utf8;
 import java.util.List;
 import java.util.stream.Stream;
@@ -119,12 +119,21 @@ final class Strings {
                     .orElse(Expr.Literal.of(1), Expr.Literal.of(1))
                     .returns(INT, Occurrences.class, "find"),
             define("STARTSWITH", "STARTSWITH(s, prefix)", "Whether s begins so. Both may be BYTES.")
-.binds(2, 2, arguments -> affix("startsWith", arguments)),
+                    .binds(2, 2, arguments -> affix("startsWith", arguments)),
             define("ENDSWITH", "ENDSWITH(s, suffix)", "Whether s ends so. Both may be BYTES.")
-.binds(2, 2, arguments -> affix("endsWith", arguments)),
-define("PARSE_URL", "PARSE_URL(url, part [, key])",
-  "The 'PROTOCOL', 'AUTHORITY', 'USERINFO', 'HOST', 'FILE', 'PATH', 'QUERY' or 'REF', or the value of a key in the 'QUERY'. NULL if the URL is malformed or lacks it, or if Java does not know its scheme.")
-  .binds(2, 3, arguments -> Call.method(STRING, Urls.class, arguments.count() == 2 ? "part" : "parameter", arguments.allAs(STRING))),
+                    .binds(2, 2, arguments -> affix("endsWith", arguments)),
+            define(
+                            "PARSE_URL",
+                            "PARSE_URL(url, part [, key])",
+                            "The 'PROTOCOL', 'AUTHORITY', 'USERINFO', 'HOST', 'FILE', 'PATH', 'QUERY' or 'REF', or the value of a key in the 'QUERY'. NULL if the URL is malformed or lacks it, or if Java does not know its scheme.")
+                    .binds(
+                            2,
+                            3,
+                            arguments -> Call.method(
+                                    STRING,
+                                    Urls.class,
+                                    arguments.count() == 2 ? "part" : "parameter",
+                                    arguments.allAs(STRING))),
             define(
                             "SPLIT_INDEX",
                             "SPLIT_INDEX(s, delimiter, index)",
@@ -135,10 +144,11 @@ define("PARSE_URL", "PARSE_URL(url, part [, key])",
     private Strings() {}
 
     private static Expr affix(String method, Arguments arguments) {
-    return Call.method(BOOLEAN, Utf8.class, method, List.of(Operands.bytes(arguments, 0), Operands.bytes(arguments, 1)));
-}
+        return Call.method(
+                BOOLEAN, Utf8.class, method, List.of(Operands.bytes(arguments, 0), Operands.bytes(arguments, 1)));
+    }
 
-/** A NULL list of characters is an empty one. */
+    /** A NULL list of characters is an empty one. */
     private static Expr translate(Arguments arguments) {
         List<Expr> operands = arguments.allAs(STRING);
         return Call.method(

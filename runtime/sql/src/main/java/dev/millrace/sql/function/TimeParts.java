@@ -1,21 +1,25 @@
 package dev.millrace.sql.function;
-import dev.millrace.sql.runtime.CalendarUnit;
-import dev.millrace.sql.runtime.Calendars;
-import dev.millrace.sql.expr.Call;
-import dev.millrace.sql.expr.Expr;
-import java.util.List;
 
 import static dev.millrace.sql.expr.Types.BIGINT;
 import static dev.millrace.sql.expr.Types.DATE;
 import static dev.millrace.sql.expr.Types.TIME;
 import static dev.millrace.sql.expr.Types.TIMESTAMP;
 import static dev.millrace.sql.function.ScalarFunction.define;
+
+import dev.millrace.sql.expr.Call;
+import dev.millrace.sql.expr.Expr;
+import dev.millrace.sql.runtime.CalendarUnit;
+import dev.millrace.sql.runtime.Calendars;
+import java.util.List;
+
 /** Takes times apart, and rounds them. */
 final class TimeParts {
     static final List<ScalarFunction> FUNCTIONS = List.of(
-            define("EXTRACT", "EXTRACT(part FROM t)",
-                    "That part of a time or an INTERVAL, as a BIGINT: MILLENNIUM, CENTURY, DECADE, YEAR, ISOYEAR, QUARTER, MONTH, WEEK, DAY, DOY, DOW,"
-                    + " ISODOW, HOUR, MINUTE, SECOND, or the MILLISECOND, MICROSECOND or NANOSECOND of the second. EPOCH is the seconds that the zone's clocks have counted since 1970.")
+            define(
+                            "EXTRACT",
+                            "EXTRACT(part FROM t)",
+                            "That part of a time or an INTERVAL, as a BIGINT: MILLENNIUM, CENTURY, DECADE, YEAR, ISOYEAR, QUARTER, MONTH, WEEK, DAY, DOY, DOW,"
+                                    + " ISODOW, HOUR, MINUTE, SECOND, or the MILLISECOND, MICROSECOND or NANOSECOND of the second. EPOCH is the seconds that the zone's clocks have counted since 1970.")
                     .binds(2, 2, TimeParts::extract),
             part("YEAR", CalendarUnit.YEAR, "The year."),
             part("QUARTER", CalendarUnit.QUARTER, "1 to 4."),
@@ -27,10 +31,15 @@ final class TimeParts {
             part("HOUR", CalendarUnit.HOUR, "0 to 23."),
             part("MINUTE", CalendarUnit.MINUTE, "0 to 59."),
             part("SECOND", CalendarUnit.SECOND, "0 to 59."),
-            define("FLOOR TO", "FLOOR(t TO unit)", "The start of the unit, from MILLENNIUM to MILLISECOND, that t is in. A WEEK starts on Sunday.")
+            define(
+                            "FLOOR TO",
+                            "FLOOR(t TO unit)",
+                            "The start of the unit, from MILLENNIUM to MILLISECOND, that t is in. A WEEK starts on Sunday.")
                     .binds(2, 2, arguments -> round("floor", arguments)),
-            define("CEIL TO", "CEIL(t TO unit)",
-                    "The next start of the unit, or t if it is one. As in Flink, WEEK and longer units ignore the time of day, and a DATE TO DAY is the next day.")
+            define(
+                            "CEIL TO",
+                            "CEIL(t TO unit)",
+                            "The next start of the unit, or t if it is one. As in Flink, WEEK and longer units ignore the time of day, and a DATE TO DAY is the next day.")
                     .binds(2, 2, arguments -> round("ceil", arguments)));
 
     private TimeParts() {}

@@ -1,8 +1,9 @@
 package dev.millrace.sql.runtime;
-import dev.millrace.engine.data.BadRowException;
 
+import dev.millrace.engine.data.BadRowException;
 import java.time.LocalDate;
 import java.time.temporal.IsoFields;
+
 /** The Gregorian calendar, on local times: the milliseconds that a zone's clocks have counted since 1970. */
 public final class Calendars {
     public static final long DAY = 86_400_000;
@@ -61,7 +62,9 @@ public final class Calendars {
 
     /** A day that the new month lacks becomes its last. */
     public static long plusMonths(long local, long months) {
-        long day = LocalDate.ofEpochDay(day(local)).plusMonths(Math.toIntExact(months)).toEpochDay();
+        long day = LocalDate.ofEpochDay(day(local))
+                .plusMonths(Math.toIntExact(months))
+                .toEpochDay();
         return Math.addExact(Math.multiplyExact(day, DAY), Math.floorMod(local, DAY));
     }
 
@@ -109,6 +112,7 @@ public final class Calendars {
     }
 
     private static long firstDay(long months) {
-        return LocalDate.of((int) Math.floorDiv(months, 12), Math.floorMod(months, 12) + 1, 1).toEpochDay();
+        return LocalDate.of((int) Math.floorDiv(months, 12), Math.floorMod(months, 12) + 1, 1)
+                .toEpochDay();
     }
 }

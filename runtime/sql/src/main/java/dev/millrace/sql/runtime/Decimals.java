@@ -58,13 +58,13 @@ public final class Decimals {
 
     public static BigDecimal round(BigDecimal value, long places) {
         return value.setScale(bounded(places), RoundingMode.HALF_UP);
-}
+    }
 
-public static BigDecimal roundDown(BigDecimal value, long places) {
-    return value.setScale(bounded(places), RoundingMode.DOWN);
-}
+    public static BigDecimal roundDown(BigDecimal value, long places) {
+        return value.setScale(bounded(places), RoundingMode.DOWN);
+    }
 
-private static int bounded(long places) {
-    return (int) Math.max(-MAX_PLACES, Math.min(MAX_PLACES, places));
+    private static int bounded(long places) {
+        return (int) Math.max(-MAX_PLACES, Math.min(MAX_PLACES, places));
     }
 }

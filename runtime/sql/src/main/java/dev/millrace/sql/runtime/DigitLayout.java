@@ -1,16 +1,17 @@
 package dev.millrace.sql.runtime;
-import java.util.Arrays;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
+
 import dev.millrace.engine.data.Slice;
 import java.nio.charset.StandardCharsets;
-
 import java.time.LocalDate;
 import java.time.Month;
 import java.time.Year;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A date pattern whose every byte has a fixed place, such as {@code yyyy-MM-dd HH:mm}. Nearly all patterns in use are,
  * and both of the JDK's formatters agree on them, so this reads and writes them in place. It declines whatever is
@@ -90,11 +91,17 @@ final class DigitLayout {
         int hour = get(text, places[3], 2, 0);
         int minute = get(text, places[4], 2, 0);
         int second = get(text, places[5], 2, 0);
-        boolean isDate = year >= FIRST_YEAR && month >= 1 && month <= 12 && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
+        boolean isDate = year >= FIRST_YEAR
+                && month >= 1
+                && month <= 12
+                && day >= 1
+                && day <= Month.of(month).length(Year.isLeap(year));
         if (!isDate || hour > 23 || minute > 59 || second > 59) {
             return Integers.ABSENT;
         }
-        return LocalDate.of(year, month, day).toEpochDay() * Calendars.DAY + ((hour * 60L + minute) * 60 + second) * 1000 + get(text, places[6], 3, 0);
+        return LocalDate.of(year, month, day).toEpochDay() * Calendars.DAY
+                + ((hour * 60L + minute) * 60 + second) * 1000
+                + get(text, places[6], 3, 0);
     }
 
     private boolean fits(Slice text) {

@@ -1,9 +1,10 @@
 package dev.millrace.sql.runtime;
+
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Slice;
-
 import java.util.Random;
 import java.util.UUID;
+
 /** The random values of one call in one task. A seed gives the sequence of java.util.Random, as it does in Flink. */
 public final class Draws {
     private final TextBuilder result = new TextBuilder();
@@ -13,7 +14,6 @@ public final class Draws {
     /** @param unusedSite only keeps this call from being equal to another, whose value it would then share */
     public Draws(Object unusedSite) {}
 
-    
     public double fraction() {
         return random.nextDouble();
     }

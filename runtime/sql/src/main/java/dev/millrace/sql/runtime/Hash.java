@@ -1,11 +1,12 @@
 package dev.millrace.sql.runtime;
-import dev.millrace.engine.data.BadRowException;
-import java.util.HexFormat;
-import dev.millrace.engine.data.Slice;
 
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.Slice;
 import java.security.DigestException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
 /** A message digest, in lower-case hexadecimal. */
 public final class Hash {
     private final TextBuilder result = new TextBuilder();

@@ -5,9 +5,9 @@ import dev.millrace.engine.data.BadRowException;
 /** Arithmetic on longs that fails where Java's would wrap around. */
 public final class Integers {
     /** What a method that returns a long gives for NULL. Its function has the result tested for this. */
-public static final long ABSENT = Long.MIN_VALUE;
+    public static final long ABSENT = Long.MIN_VALUE;
 
-private Integers() {}
+    private Integers() {}
 
     /** Checks that the value fits the integer type whose greatest value is given. */
     public static long fit(long value, long max) {

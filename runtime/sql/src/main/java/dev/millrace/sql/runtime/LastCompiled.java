@@ -1,8 +1,9 @@
 package dev.millrace.sql.runtime;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.data.Slice;
 
+import dev.millrace.engine.data.Slice;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** What was made of an operand's last value. Patterns and zones are nearly always constants, so that is made once. */
 final class LastCompiled<T> {
     private final Function<String, T> compiler;

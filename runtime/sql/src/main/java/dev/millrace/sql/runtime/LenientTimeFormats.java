@@ -1,15 +1,16 @@
 package dev.millrace.sql.runtime;
+
 import dev.millrace.engine.data.BadRowException;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.engine.data.Slice;
 import dev.millrace.engine.data.WallClock;
-import java.time.ZoneId;
-
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
+import java.time.ZoneId;
 import java.util.Date;
+import java.util.Locale;
 import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The functions that Flink bases on SimpleDateFormat. Its letters differ a little from DateTimeFormatter's, it ignores
  * text past the pattern's end, and it lets 30 February run over into March; queries rely on all three.
@@ -24,7 +25,8 @@ public final class LenientTimeFormats {
     /** An id that the JDK does not know stands for UTC. */
     private final LastCompiled<Zone> zones = new LastCompiled<>(id -> new Zone(TimeZone.getTimeZone(id)));
 
-    private record Format(SimpleDateFormat formatter, @Nullable DigitLayout layout) {}
+    private record Format(
+            SimpleDateFormat formatter, @Nullable DigitLayout layout) {}
 
     private record Zone(TimeZone legacy, WallClock clock) {
         Zone(TimeZone legacy) {

@@ -1,19 +1,20 @@
 package dev.millrace.sql.runtime;
-import java.math.BigDecimal;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.millrace.engine.data.Slice;
-import java.nio.charset.StandardCharsets;
 
+import dev.millrace.engine.data.DataType.Kind;
+import dev.millrace.engine.data.Slice;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.Instant;
 import java.util.Formatter;
 import java.util.IllegalFormatException;
-import dev.millrace.engine.data.DataType.Kind;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * PRINTF, by the JDK's Formatter. A method has a fixed number of operands, so the values arrive packed into one slice:
  * for each, the length of its text in four bytes, or -1 for NULL, and then that text.
@@ -46,7 +47,8 @@ public final class Printf {
         for (int i = 0; i < unpacked.length; i++) {
             int length = values.getInt();
             if (length >= 0) {
-                unpacked[i] = value(kinds.get(i), new String(packed.array(), values.position(), length, StandardCharsets.UTF_8));
+                unpacked[i] = value(
+                        kinds.get(i), new String(packed.array(), values.position(), length, StandardCharsets.UTF_8));
                 values.position(values.position() + length);
             }
         }

@@ -1,18 +1,32 @@
 package dev.millrace.sql.runtime;
+
 import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.Slice;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.millrace.engine.data.Slice;
-import java.util.TreeSet;
 
 /** Translates the patterns of SIMILAR TO into Java's regular expressions. */
 public final class Similar {
     private static final String ESCAPABLE = "[]()|^-+*_%?{}";
     private static final Pattern NAMED_CLASS = Pattern.compile("\\[:(\\w++):]");
     private static final Map<String, String> CLASSES = Map.of(
-            "ALPHA", "\\p{Alpha}", "UPPER", "\\p{Upper}", "LOWER", "\\p{Lower}", "DIGIT", "\\d", "SPACE", " ", "WHITESPACE", "\\s", "ALNUM", "\\p{Alnum}");
+            "ALPHA",
+            "\\p{Alpha}",
+            "UPPER",
+            "\\p{Upper}",
+            "LOWER",
+            "\\p{Lower}",
+            "DIGIT",
+            "\\d",
+            "SPACE",
+            " ",
+            "WHITESPACE",
+            "\\s",
+            "ALNUM",
+            "\\p{Alnum}");
 
     private final Regex regex = new Regex();
     private final Slice source = new Slice();
@@ -52,7 +66,8 @@ public final class Similar {
             }
         }
         if (Regex.compile(java.toString()).isEmpty()) {
-            throw new BadRowException("the pattern is malformed; look for an unclosed bracket, or a repetition of nothing");
+            throw new BadRowException(
+                    "the pattern is malformed; look for an unclosed bracket, or a repetition of nothing");
         }
         return "\\A(?:" + java + ")\\z";
     }
@@ -62,7 +77,8 @@ public final class Similar {
             return escape;
         }
         if (at == pattern.length() || ESCAPABLE.indexOf(pattern.charAt(at)) < 0) {
-            throw new BadRowException("in the pattern, the escape character must come before one of " + ESCAPABLE + " or itself");
+            throw new BadRowException(
+                    "in the pattern, the escape character must come before one of " + ESCAPABLE + " or itself");
         }
         return pattern.substring(at, at + 1);
     }
@@ -70,7 +86,8 @@ public final class Similar {
     private static String namedClass(String name) {
         String java = CLASSES.get(name.toUpperCase(Locale.ROOT));
         if (java == null) {
-            throw new BadRowException("a named class must be one of " + String.join(", ", new TreeSet<>(CLASSES.keySet())));
+            throw new BadRowException(
+                    "a named class must be one of " + String.join(", ", new TreeSet<>(CLASSES.keySet())));
         }
         return java;
     }

@@ -1,25 +1,25 @@
 package dev.millrace.sql.runtime;
+
 import dev.millrace.engine.data.BadRowException;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.millrace.engine.data.Slice;
 import dev.millrace.engine.data.WallClock;
-import java.time.ZoneId;
-
-import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.Month;
+import java.time.Year;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import java.time.Month;
-import java.time.Year;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The functions that Flink bases on the patterns of DateTimeFormatter; {@link LenientTimeFormats} has the others. The
  * readers give local times, or {@link Integers#ABSENT} for text that they cannot read.
@@ -34,7 +34,8 @@ public final class TimeFormats {
                     .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
                     .toFormatter(Locale.US),
             null);
-    private static final Pattern ANY_DATE = Pattern.compile(" ?(\\d{1,4})(?:-(\\d\\d?)(?:-(\\d\\d?))?)?(?: .*+)?", Pattern.DOTALL);
+    private static final Pattern ANY_DATE =
+            Pattern.compile(" ?(\\d{1,4})(?:-(\\d\\d?)(?:-(\\d\\d?))?)?(?: .*+)?", Pattern.DOTALL);
 
     /** What is read when a text does not follow its pattern. */
     private static final Pattern JDBC_FORM = Pattern.compile(
@@ -46,7 +47,8 @@ public final class TimeFormats {
     private final ZoneId zone;
     private final WallClock clock;
 
-    private record Format(DateTimeFormatter formatter, @Nullable DigitLayout layout) {
+    private record Format(
+            DateTimeFormatter formatter, @Nullable DigitLayout layout) {
         long readDigits(Slice text) {
             return layout == null ? Integers.ABSENT : layout.read(text);
         }
@@ -76,7 +78,8 @@ public final class TimeFormats {
             return result.finish();
         }
         try {
-            return result.of(format.formatter().format(Instant.ofEpochMilli(instant).atZone(zone)));
+            return result.of(
+                    format.formatter().format(Instant.ofEpochMilli(instant).atZone(zone)));
         } catch (DateTimeException e) {
             throw new BadRowException("the time does not fit the pattern");
         }
@@ -124,10 +127,15 @@ public final class TimeFormats {
     private static long parse(String text, Format format) {
         try {
             TemporalAccessor parts = format.formatter().parse(text);
-            LocalDate date = LocalDate.of(part(parts, ChronoField.YEAR, 1970), part(parts, ChronoField.MONTH_OF_YEAR, 1), part(parts, ChronoField.DAY_OF_MONTH, 1));
+            LocalDate date = LocalDate.of(
+                    part(parts, ChronoField.YEAR, 1970),
+                    part(parts, ChronoField.MONTH_OF_YEAR, 1),
+                    part(parts, ChronoField.DAY_OF_MONTH, 1));
             long minutes = part(parts, ChronoField.HOUR_OF_DAY, 0) * 60L + part(parts, ChronoField.MINUTE_OF_HOUR, 0);
             long seconds = minutes * 60 + part(parts, ChronoField.SECOND_OF_MINUTE, 0);
-            return Math.multiplyExact(date.toEpochDay(), Calendars.DAY) + seconds * 1000 + part(parts, ChronoField.NANO_OF_SECOND, 0) / 1_000_000;
+            return Math.multiplyExact(date.toEpochDay(), Calendars.DAY)
+                    + seconds * 1000
+                    + part(parts, ChronoField.NANO_OF_SECOND, 0) / 1_000_000;
         } catch (DateTimeException e) {
             return Integers.ABSENT;
         }

@@ -1,9 +1,10 @@
 package dev.millrace.sql.runtime;
-import org.jspecify.annotations.Nullable;
-import dev.millrace.engine.data.Slice;
 
+import dev.millrace.engine.data.Slice;
 import java.net.MalformedURLException;
 import java.net.URL;
+import org.jspecify.annotations.Nullable;
+
 /** Takes URLs apart. It uses URL, as Flink does, since URI refuses the spaces and other slips that real ones have. */
 public final class Urls {
     private final TextBuilder result = new TextBuilder();
