@@ -218,7 +218,8 @@ final class PlainValues {
     private static byte[] readBytes(ByteBuffer in) {
         ByteBuffer ahead = in.duplicate();
         int length = 0;
-        while (ahead.get() != 0 || ahead.get() != 0) {
+        while (ahead.getShort(ahead.position()) != 0) {
+            ahead.position(ahead.position() + (ahead.get(ahead.position()) == 0 ? 2 : 1));
             length++;
         }
         byte[] bytes = new byte[length];
@@ -228,7 +229,7 @@ final class PlainValues {
                 in.get();
             }
         }
-        in.position(ahead.position());
+        in.position(ahead.position() + Short.BYTES);
         return bytes;
     }
 }
