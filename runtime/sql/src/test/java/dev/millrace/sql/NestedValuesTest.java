@@ -91,6 +91,20 @@ class NestedValuesTest {
     }
 
     @Test
+    void unnestsAFieldThatIsNamedWithoutItsTable() {
+        Source source = Jobs.source("t", "x ROW<ids ARRAY<INT>>");
+        assertThat(Recorded.run(source, List.of("{\"x\":{\"ids\":[1,2]}}"), "SELECT id FROM t, UNNEST(x.ids) AS u (id)")
+                        .rows())
+                .containsExactly("{\"id\":1}", "{\"id\":2}");
+    }
+
+    @Test
+    void suggestsAField() {
+        assertThatThrownBy(() -> select("x.citty", "ROW<city STRING>", "{}"))
+                .hasMessageContaining("did you mean x.city?");
+    }
+
+    @Test
     void convertsTheDeepestType() {
         int depth = Types.MAX_NESTING;
         String value = "[".repeat(depth) + "1" + "]".repeat(depth);

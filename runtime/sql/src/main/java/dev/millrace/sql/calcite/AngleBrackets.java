@@ -1,7 +1,20 @@
 package dev.millrace.sql.calcite;
 
-import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.*;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.ARRAY;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.AS;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.EOF;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.GT;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LPAREN;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.LT;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.MAP;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.MULTISET;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.NOT;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.NULL;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.RETURNING;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.ROW;
+import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.RPAREN;
 
+import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Types;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -23,6 +36,9 @@ final class AngleBrackets {
     private @Nullable Token ahead;
     private int previous;
 
+    /** How many are open within the brackets. */
+    private int parentheses;
+
     AngleBrackets(Supplier<Token> source) {
         this.source = source;
     }
@@ -37,6 +53,11 @@ final class AngleBrackets {
             } else if (token.image.equals(">") || token.image.equals(">>")) {
                 token.image.chars().forEach(unused -> end(token));
             } else if (token.kind != NOT && token.kind != NULL) {
+                parentheses += token.kind == LPAREN ? 1 : token.kind == RPAREN ? -1 : 0;
+                if (parentheses < 0 || token.kind == EOF) {
+                    throw new QueryException(
+                            "a type's < is never closed; add > before this", token.beginLine, token.beginColumn);
+                }
                 ready.add(token);
             }
             previous = token.kind;

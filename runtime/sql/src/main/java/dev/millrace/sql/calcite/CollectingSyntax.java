@@ -12,6 +12,7 @@ import org.apache.calcite.sql.SqlJsonConstructorNullClause;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.fun.SqlJsonArrayAggAggFunction;
 import org.apache.calcite.sql.fun.SqlJsonObjectAggAggFunction;
@@ -30,6 +31,13 @@ final class CollectingSyntax {
         boolean ignoring = written.getKind() == SqlKind.IGNORE_NULLS;
         SqlCall call = ignoring || written.getKind() == SqlKind.RESPECT_NULLS ? written.operand(0) : written;
         String name = AggregateRewriter.nameOf(call);
+        if (written.getKind() == SqlKind.WITHIN_GROUP
+                || (name.equals("ARRAY_AGG")
+                        && call.getOperandList().stream().anyMatch(SqlNodeList.class::isInstance))) {
+            throw QueryText.fault(
+                    written.operand(0).getParserPosition(),
+                    "ORDER BY in an aggregate is not supported; ARRAY_SORT can sort what ARRAY_AGG collects");
+        }
         if (name.equals("ARRAY_AGG")) {
             return of(
                     AggregateFunction.ARRAY_AGG,

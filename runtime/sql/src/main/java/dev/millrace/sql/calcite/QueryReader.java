@@ -1,5 +1,6 @@
 package dev.millrace.sql.calcite;
 
+import dev.millrace.engine.data.DataType;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Suggestions;
 import dev.millrace.sql.function.ScalarFunction;
@@ -164,9 +165,21 @@ public final class QueryReader {
                             "; it can read " + String.join(", ", tables.all().keySet()));
         }
         known.removeAll(tables.all().keySet());
-        named.stream().map(tables.all()::get).filter(Objects::nonNull).forEach(table -> known.addAll(table.names()));
+        named.stream().map(tables.all()::get).filter(Objects::nonNull).forEach(table -> {
+            for (int i = 0; i < table.names().size(); i++) {
+                addPaths(table.names().get(i), table.rows().columns().get(i).type(), known);
+            }
+        });
         return "there is no column " + name + (missing.group(3) == null ? "" : " in " + missing.group(3))
                 + Suggestions.didYouMean(
                         name, known, "; declare it in the source's columns, or select it in the subquery");
+    }
+
+    /** Adds a column's name, and those of the fields in it, such as {@code address.city}. */
+    private static void addPaths(String path, DataType type, Set<String> known) {
+        known.add(path);
+        if (type.kind() == DataType.Kind.ROW) {
+            type.fields().forEach(field -> addPaths(path + "." + field.name(), field.type(), known));
+        }
     }
 }

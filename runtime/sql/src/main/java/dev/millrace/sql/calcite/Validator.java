@@ -1,8 +1,11 @@
 package dev.millrace.sql.calcite;
 
 import dev.millrace.sql.expr.Types;
+import java.util.Objects;
 import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -45,6 +48,16 @@ final class Validator extends SqlValidatorImpl {
     @Override
     public TypeCoercion getTypeCoercion() {
         return TypeCoercions.createTypeCoercion(getTypeFactory(), this);
+    }
+
+    /**
+     * Validating qualifies names in place. Left to Calcite, that happens while it is resolving one, and so turns
+     * {@code address.lines} into {@code t.address.address.lines}.
+     */
+    @Override
+    protected void validateUnnest(SqlCall call, SqlValidatorScope scope, RelDataType targetRowType) {
+        Objects.requireNonNull(getNamespace(call)).getRowType();
+        super.validateUnnest(call, scope, targetRowType);
     }
 
     /** Calcite would insist on an OVER of its own kind. */

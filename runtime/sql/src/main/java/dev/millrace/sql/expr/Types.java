@@ -67,6 +67,13 @@ public final class Types {
                 && a.fields().size() == b.fields().size();
     }
 
+    /** @throws QueryException unless values of the type can be sorted */
+    public static void requireOrder(DataType type) {
+        if (type.isNested()) {
+            throw new QueryException("values of type " + type.kind() + " have no order; compare their parts");
+        }
+    }
+
     public static QueryException tooDeep() {
         return new QueryException(
                 "ROW, ARRAY and MAP nest more than " + MAX_NESTING + " levels deep here; flatten the type");

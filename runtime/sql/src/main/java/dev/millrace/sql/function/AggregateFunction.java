@@ -58,7 +58,7 @@ public enum AggregateFunction {
         return switch (this) {
             case COUNT -> Types.BIGINT;
             case MIN, MAX -> {
-                Comparisons.requireOrder(argument);
+                Types.requireOrder(argument);
                 yield argument;
             }
             case FIRST_VALUE, LAST_VALUE, ARRAY_AGG -> argument;

@@ -159,7 +159,7 @@ final class ArrayFunctions {
 
     /** The array, whose elements must have an order. */
     private static Expr ofScalars(Arguments arguments) {
-        Comparisons.requireOrder(array(arguments).type().part(0));
+        Types.requireOrder(array(arguments).type().part(0));
         return array(arguments);
     }
 }

@@ -48,7 +48,7 @@ public final class Casts {
             }
             boolean places = type.equals(TIME)
                     ? precision > 0
-                    : type.equals(TIMESTAMP) && precision >= 0 && precision != TimestampPlaces.STORED;
+                    : type.equals(TIMESTAMP) && precision >= 0 && precision != TimestampPlaces.UNLESS_TOLD;
             return type + (bounded() || places ? "(" + precision + ")" : "");
         }
 

@@ -15,10 +15,10 @@ import java.util.List;
  */
 public final class Collecting {
     public static final ScalarFunction ELEMENT =
-            define("ELEMENT TO COLLECT", "ARRAY_AGG(x)", "").binds(1, 1, Collecting::arrayOfOne);
+            define("ARRAY_AGG", "ARRAY_AGG(x)", "").binds(1, 1, Collecting::arrayOfOne);
 
     public static final ScalarFunction ELEMENT_UNLESS_NULL = define(
-                    "ELEMENT TO COLLECT UNLESS NULL", "ARRAY_AGG(x IGNORE NULLS)", "")
+                    "ARRAY_AGG IGNORE NULLS", "ARRAY_AGG(x IGNORE NULLS)", "")
             .binds(1, 1, arguments -> Conditionals.unlessNull(arguments.get(0), arrayOfOne(arguments)));
 
     /** For COUNT of several values, which counts the rows in which none is NULL. */
@@ -32,14 +32,15 @@ public final class Collecting {
             });
 
     /** Its operands are those of JSON_ARRAY. */
-    public static final ScalarFunction JSON_ELEMENT = define("JSON ELEMENT TO COLLECT", "JSON_ARRAYAGG(x)", "")
+    public static final ScalarFunction JSON_ELEMENT = define("an element of JSON_ARRAYAGG", "JSON_ARRAYAGG(x)", "")
             .binds(2, 2, arguments -> {
                 Expr json = JsonWriting.operand(1, arguments);
                 return Conditionals.unlessNull(json, Items.of(DataType.array(STRING), List.of(json)));
             });
 
     /** Its operands are those of JSON_OBJECT. */
-    public static final ScalarFunction JSON_MEMBER = define("JSON MEMBER TO COLLECT", "JSON_OBJECTAGG(key VALUE x)", "")
+    public static final ScalarFunction JSON_MEMBER = define(
+                    "a member of JSON_OBJECTAGG", "JSON_OBJECTAGG(key VALUE x)", "")
             .binds(
                     3,
                     3,

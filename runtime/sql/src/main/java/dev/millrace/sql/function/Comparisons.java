@@ -10,7 +10,6 @@ import dev.millrace.engine.data.DataType.Storage;
 import dev.millrace.sql.expr.Call;
 import dev.millrace.sql.expr.Evaluation;
 import dev.millrace.sql.expr.Expr;
-import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Types;
 import dev.millrace.sql.runtime.Decimals;
 import dev.millrace.sql.runtime.LongSet;
@@ -56,12 +55,6 @@ final class Comparisons {
         return Call.of(BOOLEAN, new Evaluation.Operator(test(java, pair.get(0).type())), pair);
     }
 
-    static void requireOrder(DataType type) {
-        if (type.isNested()) {
-            throw new QueryException("values of type " + type.kind() + " have no order; compare their parts");
-        }
-    }
-
     /** Reads strings among numbers as numbers. Flink does so for order and for IN, but not for = or for its opposite. */
     private static List<Expr> withNumbers(List<Expr> values, Arguments arguments) {
         Optional<DataType> number =
@@ -86,7 +79,7 @@ final class Comparisons {
     }
 
     private static String order(String java, DataType slice) {
-        requireOrder(slice);
+        Types.requireOrder(slice);
         return "%s.compare(%s) " + java + " 0";
     }
 

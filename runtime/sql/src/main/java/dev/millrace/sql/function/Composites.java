@@ -36,7 +36,7 @@ final class Composites {
             define("MAP", "MAP[key, value, ...]", "A map. Of equal keys, the last one's value holds.")
                     .binds(2, ANY_NUMBER, Composites::map),
             define(
-                            "ITEM",
+                            "[ ], ITEM",
                             "array[position], map[key], row.field",
                             "The element, counted from 1, the key's value, or the field; NULL if there is none.")
                     .binds(2, 2, Composites::item),

@@ -16,9 +16,9 @@ import java.util.stream.IntStream;
  * expression carries it for a CAST to STRING, which shows p places.
  */
 public final class TimestampPlaces {
-    static final int STORED = 3;
+    static final int UNLESS_TOLD = 6;
 
-    private static final int UNLESS_TOLD = 6;
+    private static final int STORED = 3;
     private static final int MOST = 9;
     private static final int WHOLE_SECONDS_LENGTH = "2026-01-05 10:00:00".length();
 

@@ -3,10 +3,15 @@ package dev.millrace.sql.query;
 import dev.millrace.engine.plan.Time;
 import dev.millrace.sql.expr.Role;
 import dev.millrace.sql.expr.Term;
+import dev.millrace.sql.expr.Types;
 import java.util.List;
 
 /** The PARTITION BY and the ORDER BY of an OVER clause. */
 public record Ordering(List<Term> partition, List<Term> order, List<Direction> directions) {
+
+    public Ordering {
+        order.forEach(term -> Types.requireOrder(term.type()));
+    }
 
     /** How one expression sorts. */
     public record Direction(boolean descending, boolean nullsFirst) {}
