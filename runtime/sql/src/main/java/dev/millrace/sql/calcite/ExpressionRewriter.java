@@ -201,7 +201,7 @@ final class ExpressionRewriter {
         return QueryText.fault(
                 call.getParserPosition(),
                 "the function " + written + " is not supported"
-                        + Suggestions.didYouMean(name, known, "; docs/sql.md lists those that are"));
+                        + Suggestions.didYouMean(name, known, "; docs/functions.md lists those that are"));
     }
 
     /** The call's operands, with an IN list and a long chain of one operator spread out. */

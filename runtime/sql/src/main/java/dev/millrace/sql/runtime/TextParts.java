@@ -3,10 +3,10 @@ package dev.millrace.sql.runtime;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.ItemWriter;
 import dev.millrace.engine.data.Slice;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a string apart into an array, or into the keys and values of a map. */
@@ -15,8 +15,8 @@ public final class TextParts {
     private final ItemWriter writer = new ItemWriter();
     private final MeteredText subject = new MeteredText();
 
-    private final LastPattern outer = new LastPattern();
-    private final LastPattern inner = new LastPattern();
+    private final LastCompiled<Optional<Pattern>> outer = new LastCompiled<>(Regex::compile);
+    private final LastCompiled<Optional<Pattern>> inner = new LastCompiled<>(Regex::compile);
 
     public Slice split(Slice text, Slice delimiter) {
         writer.start();
@@ -29,7 +29,7 @@ public final class TextParts {
 
     /** Null if the pattern is no regular expression, or has no such group. */
     public @Nullable Slice matches(Slice text, Slice regex, long group) {
-        Pattern pattern = outer.compile(regex);
+        Pattern pattern = outer.of(regex).orElse(null);
         subject.show(text);
         Matcher matcher = pattern == null ? null : pattern.matcher(subject);
         if (matcher == null || group < 0 || group > matcher.groupCount()) {
@@ -46,8 +46,10 @@ public final class TextParts {
     /** Keys and values in turn. An entry without the second delimiter has NULL for its value. */
     public Slice pairs(Slice text, Slice betweenEntries, Slice afterKey) {
         writer.start();
-        for (String entry : text.length() == 0 ? new String[0] : cut(text, outer.compile(betweenEntries), 0)) {
-            String[] parts = cut(Slice.of(entry), inner.compile(afterKey), 2);
+        for (String entry : text.length() == 0
+                ? new String[0]
+                : cut(text, outer.of(betweenEntries).orElse(null), 0)) {
+            String[] parts = cut(Slice.of(entry), inner.of(afterKey).orElse(null), 2);
             writer.addSlice(Slice.of(parts[0])).addSlice(parts.length < 2 ? null : Slice.of(parts[1]));
         }
         return writer.finish();
@@ -67,24 +69,6 @@ public final class TextParts {
         } catch (StackOverflowError e) {
             throw new BadRowException(
                     "the text is too long for a pattern that repeats a group; repeat a class, such as [ab]*");
-        }
-    }
-
-    private static final class LastPattern {
-        private final Slice source = new Slice();
-        private @Nullable Pattern pattern = Pattern.compile("");
-
-        @Nullable
-        Pattern compile(Slice regex) {
-            if (!Utf8.equal(regex, source)) {
-                source.wrap(regex.toArray());
-                try {
-                    pattern = Pattern.compile(regex.toString());
-                } catch (PatternSyntaxException e) {
-                    pattern = null;
-                }
-            }
-            return pattern;
         }
     }
 }
