@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One reading of a CSV file whose first row names the columns. Rows with nothing in them are skipped. */
 final class CsvFile {
-    private static final String USUAL_DELIMITERS = ",;\t|";
+    private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
 
     private static final Set<String> USUAL_NULLS = Set.of("NA", "N/A", "#N/A", "NULL", "NAN", "NONE", "-", "\\N");
 
@@ -135,7 +135,7 @@ final class CsvFile {
         if (first.startsWith("sep=")) {
             return "remove the sep= line, and set csv.delimiter";
         }
-        for (char other : USUAL_DELIMITERS.toCharArray()) {
+        for (char other : USUAL_DELIMITERS) {
             if (header.getFieldCount() == 1 && other != settings.delimiter() && first.indexOf(other) >= 0) {
                 return "if its fields are separated by \"" + (other == '\t' ? "\\t" : other)
                         + "\", set csv.delimiter to that";
