@@ -22,7 +22,6 @@ import dev.millrace.sql.query.Relation;
 import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.query.Table;
 import dev.millrace.sql.query.Terms;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -111,15 +110,13 @@ final class Stages {
         }
         OperatorPlan operator = fitted(operation.operator(), node.branches(), needed);
         Statement statement = operation.site().statement();
-        Duration ttl = operator.retention() == OperatorPlan.Retention.UNTIL_CLOSED ? null : statement.ttl();
-        if (ttl == null && operator.retention() == OperatorPlan.Retention.GROWING) {
-            warnings.add(0, statement + ": " + StateWarnings.of(operator));
-        }
+
+        StateWarnings.of(operation).ifPresent(warning -> warnings.add(0, statement + ": " + warning));
         return new StatefulStage(
                 node.name(),
                 List.copyOf(upstream),
                 operator,
-                ttl,
+                operation.ttl(),
                 pipeline(statement.toString(), node.branches()),
                 outputs(node.branches()));
     }

@@ -6,12 +6,34 @@ import dev.millrace.engine.plan.Join;
 import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.Processing;
 import dev.millrace.engine.plan.Rank;
+import dev.millrace.sql.query.Operation;
+import java.util.Optional;
 
 /** Words for state that grows without bound. They are short, since all of a job's must fit its status. */
 final class StateWarnings {
     private StateWarnings() {}
 
-    static String of(OperatorPlan operator) {
+    static Optional<String> of(Operation operation) {
+        OperatorPlan operator = operation.operator();
+        if (operation.ttl() != null) {
+            return operator instanceof Aggregation groups && groups.collects()
+                    ? Optional.of(
+                            "a group that keeps getting rows never expires, so the values of its DISTINCT or LISTAGG can grow without bound; group by a window")
+                    : Optional.empty();
+        }
+        if (operator.retention() == OperatorPlan.Retention.GROWING) {
+            return Optional.of(growing(operator));
+        }
+        return operation.inputs().stream()
+                        .flatMap(input -> input.rows().arms().stream())
+                        .anyMatch(arm ->
+                                arm.input() instanceof Operation earlier && earlier.updating() && earlier.ttl() != null)
+                ? Optional.of(
+                        "rows that expire in the step before are never retracted, so its state grows without bound; set stateStore.ttl")
+                : Optional.empty();
+    }
+
+    private static String growing(OperatorPlan operator) {
         if (operator instanceof Aggregation) {
             return warning("GROUP BY without a window keeps every group", "group by a window");
         }

@@ -2,12 +2,18 @@ package dev.millrace.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.engine.harness.Recorder;
+import dev.millrace.engine.harness.TextCodecs;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.plan.Surroundings;
+import dev.millrace.engine.preview.InMemoryJob;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,6 +65,22 @@ class EquivalenceTest {
                 + " JOIN rights b ON a.k = b.k AND a.n <> b.n AND a.d > -50"
                 + " AND b.ts > %1$s - INTERVAL '0.004' SECOND AND %1$s + INTERVAL '0.011' SECOND >= b.ts";
         assertSame(sql.formatted("a.ts"), sql.formatted("COALESCE(a.ts)"), List.of("x", "y"), Streams.DELAY_MILLIS - 1);
+    }
+
+    @Test
+    void aStageWithoutWindowsChangesNothingAboutWhichRowsAreLateAfterIt() {
+        JobPlan plan = Streams.plan(
+                "WITH firsts AS (SELECT DISTINCT id, ts FROM lefts) SELECT COUNT(*)"
+                        + " FROM TABLE(TUMBLE(TABLE firsts, DESCRIPTOR(ts), INTERVAL '1' SECOND)) GROUP BY window_start, window_end",
+                List.of(),
+                null);
+        try (InMemoryJob job = new InMemoryJob(
+                plan, new TextCodecs(), Surroundings.of(InstantSource.system()), new Recorder()::sink)) {
+            Stream.of(100, 5000, 200).forEach(time -> job.feed("lefts", TextCodecs.bytes(time + "|k|1|1|1|s|" + time)));
+            job.finish();
+
+            assertThat(job.lateRows()).isOne();
+        }
     }
 
     @Test

@@ -39,6 +39,7 @@ public final class OperatorBenchmark {
     private static final int ROUNDS = 3;
     private static final long START = 1_800_000_000_000L;
     private static final long CACHE_BYTES = 1L << 30;
+    private static final int SECONDS = 4500;
     private static final int BATCH_ROWS = 10_000;
     private static final Source EVENTS = Jobs.watermarked(
             Jobs.source(
@@ -73,11 +74,11 @@ public final class OperatorBenchmark {
         }
     }
 
-    /** Two hours of event time, so that HOP's hour is full for half of it. */
+    /** 75 minutes of event time, so that HOP's hour fills up and then slides. */
     private static void windows(int rowsPerKeyAndSecond) throws IOException {
-        int keys = 2000 / rowsPerKeyAndSecond / 4;
+        int keys = Math.min(200, 1000 / rowsPerKeyAndSecond);
         int rowsPerSecond = keys * rowsPerKeyAndSecond;
-        int rows = 7200 * rowsPerSecond;
+        int rows = SECONDS * rowsPerSecond;
         double[][] costs = new double[3][ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
             for (String window : List.of(
@@ -89,7 +90,7 @@ public final class OperatorBenchmark {
                     long closing = run.stepNanos;
                     costs[hop ? 1 : 0][round] = (double) run.rowNanos / rows;
                     costs[2][round] = (double) closing / run.results;
-                    run.finish((long) keys * (hop ? 7200 + 3599 : 2));
+                    run.finish((long) keys * (hop ? SECONDS + 3599 : 2));
                 }
             }
         }

@@ -96,6 +96,27 @@ class ProcessingTimeTest {
     }
 
     @Test
+    void aTopNDropsTheRowsWhoseGroupsHaveExpired() {
+        start(
+                "SELECT *, ROW_NUMBER() OVER (ORDER BY top_n DESC) AS r FROM (SELECT k, MAX(n) AS top_n FROM lefts GROUP BY k) QUALIFY r <= 3",
+                TTL,
+                "r");
+
+        assertThat(after(0, "a|9", "b|5")).containsExactly("a|9|1", "b|5|2");
+        assertThat(after(6_000, "b|1")).isEmpty();
+        assertThat(after(6_000, "a|2")).containsExactly("b|5|1", "a|2|2");
+    }
+
+    @Test
+    void anExpiredRowDoesNotComeBackWhenItsSuccessorIsRetracted() {
+        start("SELECT 'one' AS c, k FROM lefts GROUP BY k HAVING SUM(n) > 0", TTL, "c");
+
+        after(0, "a|1");
+        assertThat(after(6_000, "b|1")).containsExactly("one|b");
+        assertThat(after(6_000, "b|-1")).containsExactly((String) null);
+    }
+
+    @Test
     void aBatchWritesOneRowOrOneTombstoneForEachKeyThatChanged() {
         start("SELECT k, SUM(n) FROM lefts GROUP BY k HAVING SUM(n) < 10", null, "k");
 

@@ -57,6 +57,8 @@ class StatefulPlanTest {
         INNER from 0 to 0 ms;        a.ts = b.ts
         INNER;                       b.ts >= a.ts
         INNER;                       b.paid BETWEEN a.ts AND a.ts + INTERVAL '1' MINUTE
+        INNER from 0 to 20000 ms;    b.ts BETWEEN a.ts AND a.ts + 2 * INTERVAL '10' SECOND
+        INNER from 0 to 20000 ms;    b.ts BETWEEN a.ts AND TIMESTAMPADD(SECOND, 20, a.ts)
         INNER in windows;            a.window_start = b.window_start AND b.window_end = a.window_end
         """)
     void findsAJoinsBoundsInItsConditions(String settings, String condition) {
@@ -64,6 +66,34 @@ class StatefulPlanTest {
 
         assertThat(((StatefulStage) plan.stage("out.join-1")).operator().settings())
                 .isEqualTo(settings);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        INNER; a.qty + b.qty > 1
+        LEFT;  a.qty IS NOT NULL
+        RIGHT; b.qty IN (1, 2) OR NOT b.id < 3
+        FULL;  a.qty > 1 OR b.qty > 1
+        FULL;  b.qty IS NULL AND COALESCE(a.qty, 0) = 0
+        FULL;  NOT (a.qty > 1 AND b.qty > 1)
+        """)
+    void anOuterJoinPadsOnlyWhatTheWhereAboveItKeeps(String type, String where) {
+        JobPlan plan = plan("SELECT a.id FROM orders a FULL JOIN orders b ON a.id = b.id WHERE " + where, "id");
+
+        assertThat(((StatefulStage) plan.stage("out.join-1")).operator().settings())
+                .isEqualTo(type);
+    }
+
+    @Test
+    void aJoinOfValuesThatMayBothBeNullHasAKey() {
+        JobPlan plan = plan("SELECT a.id FROM orders a JOIN orders b ON a.qty IS NOT DISTINCT FROM b.qty");
+
+        assertThat(((StatefulStage) plan.stage("out.join-1"))
+                        .operator()
+                        .inputs()
+                        .get(0)
+                        .keyCount())
+                .isOne();
     }
 
     @Test

@@ -17,6 +17,7 @@ sealed interface Accumulator permits Counter, Distinct, DoubleSum, ExactSum, Ext
         throw new IllegalStateException(getClass().getSimpleName() + " takes no partial aggregates");
     }
 
+    /** @param from is not retractable, and has not changed if it is taken out again */
     void merge(Group from, Group into, int sign);
 
     /** @throws BadRowException if the result does not fit its type */

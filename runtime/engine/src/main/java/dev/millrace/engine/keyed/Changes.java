@@ -20,9 +20,18 @@ final class Changes {
     private final Results results;
     private final Workspace workspace;
     private final LongSupplier budget;
-    private final boolean retracts;
+    private final Mode mode;
     private final Map<ByteBuffer, Held> held = new LinkedHashMap<>();
     private long heldBytes;
+
+    /** What a flush emits. */
+    enum Mode {
+        DIFFERENCES,
+        /** Results that stayed the same too, so that they do not expire in the next stage while they live in this one. */
+        RENEWALS,
+        /** The new results alone, whether they differ or not. */
+        UPSERTS
+    }
 
     /** A logic's results, as bytes. */
     interface Results {
@@ -35,15 +44,12 @@ final class Changes {
 
     private record Held(byte[] key, List<byte[]> before) {}
 
-    /**
-     * @param budget past this much heap, it flushes early
-     * @param retracts false to emit the new results alone, whether they differ or not
-     */
-    Changes(Results results, Workspace workspace, LongSupplier budget, boolean retracts) {
+    /** @param budget past this much heap, it flushes early */
+    Changes(Results results, Workspace workspace, LongSupplier budget, Mode mode) {
         this.results = results;
         this.workspace = workspace;
         this.budget = budget;
-        this.retracts = retracts;
+        this.mode = mode;
     }
 
     /** Call before the key's state changes. */
@@ -54,7 +60,7 @@ final class Changes {
         if (heldBytes > budget.getAsLong()) {
             flush();
         }
-        List<byte[]> before = retracts ? results.of(key) : List.of();
+        List<byte[]> before = mode == Mode.UPSERTS ? List.of() : results.of(key);
         held.put(ByteBuffer.wrap(key), new Held(key, before));
         heldBytes += OVERHEAD_BYTES + key.length;
         before.forEach(result -> heldBytes += OVERHEAD_BYTES + result.length);
@@ -81,8 +87,8 @@ final class Changes {
     }
 
     /** Those of some results that the others lack, counting equal ones. */
-    private static List<byte[]> missing(List<byte[]> some, List<byte[]> others) {
-        if (some.isEmpty() || others.isEmpty()) {
+    private List<byte[]> missing(List<byte[]> some, List<byte[]> others) {
+        if (mode == Mode.RENEWALS || some.isEmpty() || others.isEmpty()) {
             return some;
         }
         if (some.size() == 1 && others.size() == 1) {

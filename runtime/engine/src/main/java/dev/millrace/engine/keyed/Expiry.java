@@ -48,6 +48,10 @@ final class Expiry {
         }
     }
 
+    boolean isOn() {
+        return ttl != null;
+    }
+
     boolean isDue() {
         return ttl != null && timers.isDue(now.getAsLong());
     }
@@ -67,7 +71,8 @@ final class Expiry {
         logic.expire(timer.key(), timer.tag());
     }
 
-    private long deadline() {
+    /** When what is written now expires; 0 without a TTL. */
+    long deadline() {
         return ttl == null ? 0 : now.getAsLong() + ttl.toMillis();
     }
 }

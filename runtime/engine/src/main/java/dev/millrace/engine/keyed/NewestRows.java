@@ -10,7 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
 
-/** Keeps each key's live rows, the newest first. There is seldom more than one, so a retraction searches them all. */
+/**
+ * Keeps each key's live rows, the newest first, and so by their deadlines in reverse. There is seldom more than one, so a
+ * retraction searches them all.
+ */
 final class NewestRows implements Logic, Changes.Results {
     private static final int ROWS = 0;
 
@@ -23,7 +26,7 @@ final class NewestRows implements Logic, Changes.Results {
         this.workspace = workspace;
         codec = new RowCodec(plan.input(), 0);
         row = new Row(plan.input().width());
-        changes = new Changes(this, workspace, heldBytes, true);
+        changes = new Changes(this, workspace, heldBytes, Changes.Mode.DIFFERENCES);
     }
 
     @Override
@@ -32,8 +35,14 @@ final class NewestRows implements Logic, Changes.Results {
         workspace.expiry().touch(arrival.key());
         Bucket rows = workspace.bucket(ROWS, arrival.key());
         byte[] fields = arrival.fields(0);
+        if (workspace.expiry().isOn()) {
+            // The stage before has forgotten these, and will never retract them.
+            for (Entry old = rows.ceiling(Sortable.of(~workspace.now())); old != null; old = rows.higher(old.key())) {
+                rows.remove(old.key());
+            }
+        }
         if (!arrival.isRetraction()) {
-            rows.put(Sortable.of(~workspace.nextSequence()), fields);
+            rows.put(Sortable.of(~workspace.expiry().deadline(), ~workspace.nextSequence()), fields);
             return;
         }
         for (Entry live = rows.first(); live != null; live = rows.higher(live.key())) {

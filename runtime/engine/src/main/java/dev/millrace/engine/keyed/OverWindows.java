@@ -39,13 +39,19 @@ final class OverWindows implements Logic {
             moveTo(key, own);
             frame.include(key, own, fields);
             frame.emit(key, own, fields);
-        } else if (own <= time.watermark() && (over.preceding() == null || own <= frame.lastTime(key))) {
-            // As in Flink, a bounded frame takes a row behind the watermark while its key has emitted no later one.
+        } else if (own <= time.watermark() && !stillFits(key, own)) {
             workspace.countLate(1);
         } else {
             workspace.bucket(WAITING, key).put(Sortable.of(own, workspace.nextSequence()), fields);
             time.timers().set(own, key);
         }
+    }
+
+    /** As in Flink, a bounded frame takes a row behind the watermark while its key has emitted no later one. */
+    private boolean stillFits(byte[] key, long own) {
+        long last = frame.lastTime(key);
+        boolean mayBeCleared = last == Watermarks.NONE && over.retention() == OperatorPlan.Retention.UNTIL_CLOSED;
+        return over.preceding() != null && own > last && !mayBeCleared;
     }
 
     @Override

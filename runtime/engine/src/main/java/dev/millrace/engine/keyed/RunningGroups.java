@@ -31,7 +31,8 @@ final class RunningGroups implements Logic, Changes.Results {
                         .toList(),
                 firstCall);
         scratch = new Row(firstCall + aggregation.calls().size());
-        changes = new Changes(this, workspace, heldBytes, !aggregation.upserts());
+        Changes.Mode retracting = workspace.expiry().isOn() ? Changes.Mode.RENEWALS : Changes.Mode.DIFFERENCES;
+        changes = new Changes(this, workspace, heldBytes, aggregation.upserts() ? Changes.Mode.UPSERTS : retracting);
     }
 
     @Override

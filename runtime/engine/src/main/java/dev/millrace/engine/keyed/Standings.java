@@ -15,10 +15,15 @@ import java.util.List;
 
 /**
  * Each key's rows, in the order of a {@link Rank}. If rows can be retracted, all are kept, the best first, each once with
- * its count. If not, only those up to the last place are, with the worst first, and the lowest key holds their number.
+ * its count and its deadline. If not, only those up to the last place are, with the worst first, and the lowest key holds their number.
  */
 final class Standings {
     private static final int ROWS = 0;
+
+    /** Under a TTL: the deadline and the key of each row that can be retracted. */
+    private static final int DEADLINES = 1;
+
+    private static final int FIELDS = 2 * Long.BYTES;
 
     private final Rank rank;
     private final Workspace workspace;
@@ -47,7 +52,7 @@ final class Standings {
         Bucket rows = workspace.bucket(ROWS, arrival.key());
         if (rank.input().updating()) {
             beforeChange.run();
-            count(rows, arrival.fields(Long.BYTES), arrival.isRetraction() ? -1 : 1);
+            count(rows, arrival);
         } else {
             insert(rows, fields, beforeChange);
         }
@@ -66,17 +71,45 @@ final class Standings {
         }
     }
 
-    private void count(Bucket rows, byte[] value, int change) {
-        order.write(value, Long.BYTES, value.length - Long.BYTES);
+    private void count(Bucket rows, Arrival arrival) {
+        Bucket deadlines = workspace.expiry().isOn() ? dropExpired(rows, arrival.key()) : null;
+        byte[] value = arrival.fields(FIELDS);
+        order.write(value, FIELDS, value.length - FIELDS);
         byte[] key = order.toArray();
         byte[] known = rows.get(key);
-        long count = (known == null ? 0 : Binary.word(known, 0, Long.BYTES)) + change;
-        if (count > 0) {
-            Binary.putWord(value, 0, count);
-            rows.put(key, value);
-        } else {
-            rows.remove(key);
+        if (known != null && deadlines != null) {
+            deadlines.remove(deadlineKey(known, key));
         }
+        long count = (known == null ? 0 : Binary.word(known, 0, Long.BYTES)) + (arrival.isRetraction() ? -1 : 1);
+        if (count <= 0) {
+            rows.remove(key);
+            return;
+        }
+        Binary.putWord(value, 0, count);
+        Binary.putWord(value, Long.BYTES, workspace.expiry().deadline());
+        rows.put(key, value);
+        if (deadlines != null) {
+            deadlines.put(deadlineKey(value, key), Bucket.NOTHING);
+        }
+    }
+
+    /** The stage before has forgotten these rows, and will never retract them. They leave with their key's next change. */
+    private Bucket dropExpired(Bucket rows, byte[] key) {
+        Bucket deadlines = workspace.bucket(DEADLINES, key);
+        for (Entry old = deadlines.first();
+                old != null && Sortable.readLong(old.key(), 0) <= workspace.now();
+                old = deadlines.higher(old.key())) {
+            rows.remove(Arrays.copyOfRange(old.key(), Long.BYTES, old.key().length));
+            deadlines.remove(old.key());
+        }
+        return deadlines;
+    }
+
+    private static byte[] deadlineKey(byte[] value, byte[] key) {
+        ByteSink both = new ByteSink(Long.BYTES + key.length);
+        Sortable.writeLong(both, Binary.word(value, Long.BYTES, Long.BYTES));
+        both.write(key);
+        return both.array();
     }
 
     private void insert(Bucket rows, byte[] fields, Runnable beforeChange) {
@@ -109,7 +142,7 @@ final class Standings {
             byte[] value = entry.value();
             if (rank.input().updating()) {
                 long copies = Math.min(Binary.word(value, 0, Long.BYTES), rank.last() - leaders.size());
-                leaders.addAll(Collections.nCopies((int) copies, Arrays.copyOfRange(value, Long.BYTES, value.length)));
+                leaders.addAll(Collections.nCopies((int) copies, Arrays.copyOfRange(value, FIELDS, value.length)));
             } else {
                 leaders.add(value);
             }
@@ -122,5 +155,8 @@ final class Standings {
 
     void clear(byte[] key) {
         workspace.bucket(ROWS, key).clear();
+        if (rank.input().updating()) {
+            workspace.bucket(DEADLINES, key).clear();
+        }
     }
 }

@@ -19,12 +19,13 @@ final class TopN implements Logic, Changes.Results {
         this.rank = rank;
         this.workspace = workspace;
         standings = new Standings(rank, workspace);
-        changes = new Changes(this, workspace, heldBytes, true);
+        changes = new Changes(this, workspace, heldBytes, Changes.Mode.DIFFERENCES);
     }
 
     @Override
     public void accept(Arrival row) {
         standings.apply(row, () -> {
+            workspace.reserve(rank.last() - rank.first());
             changes.expect(row.key());
             workspace.expiry().touch(row.key());
         });

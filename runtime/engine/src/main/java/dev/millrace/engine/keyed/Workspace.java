@@ -96,6 +96,11 @@ final class Workspace {
         units += 1 + bytes / BYTES_PER_UNIT;
     }
 
+    /** Counts results that a flush may have to emit. */
+    void reserve(long results) {
+        units += results;
+    }
+
     boolean isSpent() {
         return units >= STEP_UNITS;
     }

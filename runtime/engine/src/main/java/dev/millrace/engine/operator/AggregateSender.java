@@ -36,7 +36,7 @@ public final class AggregateSender implements ShuffleSender {
         keys = FieldCodec.ofKey(input.keys(), 0);
         arguments = Arguments.codec(aggregation);
         slices = timed && aggregation.window() instanceof Window.Fixed fixed ? new Slices(fixed) : null;
-        stragglers = timed ? new Stragglers(input, frames, watermark, slices, this::release) : null;
+        stragglers = timed ? new Stragglers(aggregation, 0, frames, watermark, slices, this::release) : null;
         combiner =
                 aggregation.isCombinable() ? new Combiner(new Accumulators(aggregation), timed, frames, budget) : null;
     }

@@ -23,7 +23,7 @@ public final class RowSender implements ShuffleSender {
         this.input = input;
         this.frames = frames;
         codec = new RowCodec(rows, 0);
-        stragglers = rows.time().isEvent() ? new Stragglers(rows, frames, watermark, null, time -> {}) : null;
+        stragglers = rows.time().isEvent() ? new Stragglers(reader, input, frames, watermark, null, time -> {}) : null;
     }
 
     @Override

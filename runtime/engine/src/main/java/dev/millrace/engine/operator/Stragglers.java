@@ -3,7 +3,7 @@ package dev.millrace.engine.operator;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
-import dev.millrace.engine.plan.Keyed;
+import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.shuffle.FrameWriter;
 import dev.millrace.engine.time.Slices;
 import java.util.function.LongConsumer;
@@ -21,16 +21,25 @@ final class Stragglers {
     private final String timeName;
     private final @Nullable Slices slices;
     private final LongConsumer release;
+    private final int grace;
 
     /**
+     * @param input counted from 0
      * @param slices null if any move of the watermark can make a row late
      * @param release sends the rows that are held back, up to and without a time
      */
-    Stragglers(Keyed input, FrameWriter frames, LongSupplier watermark, @Nullable Slices slices, LongConsumer release) {
+    Stragglers(
+            OperatorPlan reader,
+            int input,
+            FrameWriter frames,
+            LongSupplier watermark,
+            @Nullable Slices slices,
+            LongConsumer release) {
         this.frames = frames;
         this.watermark = watermark;
-        this.timeField = input.time().field();
-        this.timeName = input.fields().get(timeField).name();
+        this.timeField = reader.inputs().get(input).time().field();
+        this.timeName = reader.inputs().get(input).fields().get(timeField).name();
+        this.grace = reader.takesRowsAtTheWatermark() ? 1 : 0;
         this.slices = slices;
         this.release = release;
     }
@@ -41,7 +50,7 @@ final class Stragglers {
             throw new BadRowException("the event time " + timeName + " is NULL");
         }
         long time = row.getLong(timeField);
-        if (time <= watermark.getAsLong()) {
+        if (time + grace <= watermark.getAsLong()) {
             warn(time, frames.partitionOf(key, key.size()));
         }
         return time;

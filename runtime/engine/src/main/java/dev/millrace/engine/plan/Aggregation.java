@@ -1,5 +1,6 @@
 package dev.millrace.engine.plan;
 
+import java.lang.annotation.Retention;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public record Aggregation(Keyed input, @Nullable Window window, List<Aggregate> 
                 && calls.stream().allMatch(Aggregate::isCombinable);
     }
 
+    /** Whether a group's state grows with its inserted rows. */
+    public boolean collects() {
+        return calls.stream().anyMatch(call -> call.distinct() || call.function() == Aggregate.Function.LISTAGG);
+    }
+
     @Override
     public String kind() {
         return window == null ? "aggregate" : "window";
@@ -48,9 +54,7 @@ public record Aggregation(Keyed input, @Nullable Window window, List<Aggregate> 
         if (window != null) {
             return Retention.UNTIL_CLOSED;
         }
-        boolean collects =
-                calls.stream().anyMatch(call -> call.distinct() || call.function() == Aggregate.Function.LISTAGG);
-        return keyCount() == 0 && !collects ? Retention.BOUNDED : Retention.GROWING;
+        return keyCount() == 0 && !collects() ? Retention.BOUNDED : Retention.GROWING;
     }
 
     @Override

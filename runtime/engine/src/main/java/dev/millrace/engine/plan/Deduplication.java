@@ -1,5 +1,6 @@
 package dev.millrace.engine.plan;
 
+import java.lang.annotation.Retention;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

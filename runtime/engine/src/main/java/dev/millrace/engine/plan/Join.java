@@ -1,5 +1,6 @@
 package dev.millrace.engine.plan;
 
+import java.lang.annotation.Retention;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +58,11 @@ public record Join(
     @Override
     public Retention retention() {
         return bounds == null ? Retention.GROWING : Retention.UNTIL_CLOSED;
+    }
+
+    @Override
+    public boolean takesRowsAtTheWatermark() {
+        return bounds != null && !bounds.windowed();
     }
 
     @Override

@@ -40,6 +40,11 @@ public sealed interface OperatorPlan
         return 0;
     }
 
+    /** Whether only a row behind the watermark can be late. Without a delay, most rows are at it. */
+    default boolean takesRowsAtTheWatermark() {
+        return false;
+    }
+
     default boolean usesEventTime() {
         return inputs().get(0).time().isEvent();
     }

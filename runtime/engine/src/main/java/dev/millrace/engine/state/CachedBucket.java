@@ -2,8 +2,6 @@ package dev.millrace.engine.state;
 
 import dev.millrace.engine.data.ByteSink;
 import java.util.Arrays;
-import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * or extend that range. So a bucket can be far larger than the cache.
  */
 final class CachedBucket {
-    private static final int OVERHEAD_BYTES = 200;
+    private static final int OVERHEAD_BYTES = 180;
     private static final int FIRST_PAGE_ENTRIES = 32;
     private static final int LARGEST_PAGE_ENTRIES = 1024;
     private static final int PAGE_BYTES = 256 << 10;
@@ -22,10 +20,10 @@ final class CachedBucket {
     boolean stale;
 
     private final Buckets cache;
-    private final TreeMap<byte[], Entry> entries = new TreeMap<>(Arrays::compareUnsigned);
+    private final SortedEntries entries = new SortedEntries();
 
     /** Tombstones that are not saved yet. */
-    private @Nullable TreeMap<byte[], Entry> deleted;
+    private @Nullable SortedEntries deleted;
 
     private byte[] knownFrom = Bucket.NOTHING;
 
@@ -44,7 +42,7 @@ final class CachedBucket {
     }
 
     boolean isEmpty() {
-        return entries.isEmpty() && (deleted == null || deleted.isEmpty());
+        return entries.size() == 0 && (deleted == null || deleted.size() == 0);
     }
 
     @Nullable
@@ -61,30 +59,30 @@ final class CachedBucket {
     Entry ceiling(byte[] key) {
         know(key);
         while (true) {
-            Map.Entry<byte[], Entry> found = entries.ceilingEntry(key);
-            if (knownUntil == null) {
-                return found == null ? null : found.getValue();
-            }
-            if (found != null && Arrays.compareUnsigned(found.getKey(), knownUntil) < 0) {
-                return found.getValue();
+            Entry found = entries.ceiling(key);
+            if (knownUntil == null || (found != null && Arrays.compareUnsigned(found.key, knownUntil) < 0)) {
+                return found;
             }
             readPage(knownUntil);
         }
     }
 
     void put(byte[] key, byte[] value) {
-        Entry entry = entries.get(key);
-        if (entry == null) {
-            Entry tombstone = deleted == null ? null : deleted.remove(key);
-            if (tombstone != null) {
-                drop(tombstone);
-            }
-            entry = add(key, value, tombstone != null || !isKnown(key));
-        } else {
-            cache.meter().add((long) value.length - entry.value.length);
-            entry.value = value;
+        Entry fresh = new Entry(this, key, value, !isKnown(key));
+        Entry known = entries.addIfAbsent(fresh);
+        if (known != null) {
+            cache.meter().add((long) value.length - known.value.length);
+            known.value = value;
+            cache.unsaved().add(known);
+            return;
         }
-        cache.unsaved().add(entry);
+        Entry tombstone = deleted == null ? null : deleted.remove(key);
+        if (tombstone != null) {
+            drop(tombstone);
+            fresh.stored = true;
+        }
+        cache.meter().add(fresh.heapBytes());
+        cache.unsaved().add(fresh);
     }
 
     void remove(byte[] key) {
@@ -99,9 +97,9 @@ final class CachedBucket {
             Entry tombstone = new Entry(this, key, Bucket.NOTHING, true);
             tombstone.deleted = true;
             if (deleted == null) {
-                deleted = new TreeMap<>(Arrays::compareUnsigned);
+                deleted = new SortedEntries();
             }
-            deleted.put(key, tombstone);
+            deleted.addIfAbsent(tombstone);
             cache.unsaved().add(tombstone);
             cache.meter().add(tombstone.heapBytes());
         }
@@ -120,16 +118,10 @@ final class CachedBucket {
 
     /** Takes an entry of the store, unless it has newer word of that key. */
     void load(byte[] key, byte[] value) {
-        if (!entries.containsKey(key) && !isDeleted(key)) {
-            add(key, value, true);
+        Entry entry = new Entry(this, key, value, true);
+        if (!isDeleted(key) && entries.addIfAbsent(entry) == null) {
+            cache.meter().add(entry.heapBytes());
         }
-    }
-
-    private Entry add(byte[] key, byte[] value, boolean stored) {
-        Entry entry = new Entry(this, key, value, stored);
-        entries.put(key, entry);
-        cache.meter().add(entry.heapBytes());
-        return entry;
     }
 
     private void drop(Entry entry) {
@@ -140,7 +132,7 @@ final class CachedBucket {
     }
 
     private boolean isDeleted(byte[] key) {
-        return deleted != null && deleted.containsKey(key);
+        return deleted != null && deleted.get(key) != null;
     }
 
     private boolean isKnown(byte[] key) {

@@ -1,5 +1,6 @@
 package dev.millrace.sql.calcite;
 
+import dev.millrace.sql.expr.Role;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Terms;
 import java.time.ZoneOffset;
@@ -64,7 +65,13 @@ final class Expressions {
                     ? Terms.PROCESSING_TIME
                     : operator.apply(operands);
         }
-        // Calcite writes a few calls itself, for USING and NATURAL.
+        // Calcite writes a few calls itself, for USING and NATURAL. A column that is still a time is never NULL.
+        if (call.getKind() == SqlKind.COALESCE) {
+            return operands.stream()
+                    .filter(operand -> operand.role() != Role.Plain.NONE)
+                    .findFirst()
+                    .orElseGet(() -> Terms.call("COALESCE", operands));
+        }
         return call.getKind() == SqlKind.CAST
                 ? Terms.cast(operands.get(0), RelTypes.fromCalcite(call.getType()), ZoneOffset.UTC)
                 : Terms.call(call.getOperator().getName(), operands);

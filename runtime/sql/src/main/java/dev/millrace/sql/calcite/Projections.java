@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -38,7 +39,7 @@ final class Projections {
 
     static Relation translate(Statement statement, Relation rows, List<RexNode> columns) {
         Projections projection = new Projections(statement, rows);
-        columns.forEach(projection::find);
+        columns.stream().flatMap(Projections::windowCalls).forEach(projection.windowed::add);
         // A ROW_NUMBER comes last, so that a filter can limit it.
         projection.windowed.stream()
                 .sorted(Comparator.comparing(Projections::isNumbering))
@@ -50,14 +51,17 @@ final class Projections {
         return QueryText.at(Expressions.positionOf(columns), () -> projection.rows.project(terms));
     }
 
-    private void find(RexNode node) {
-        if (node instanceof RexCall call) {
-            if (binderOf(call) instanceof OverCall || binderOf(call) instanceof WindowCall) {
-                windowed.add(call);
-            } else {
-                call.getOperands().forEach(this::find);
-            }
+    static boolean hasWindows(List<RexNode> columns) {
+        return columns.stream().flatMap(Projections::windowCalls).findAny().isPresent();
+    }
+
+    private static Stream<RexCall> windowCalls(RexNode node) {
+        if (!(node instanceof RexCall call)) {
+            return Stream.empty();
         }
+        return binderOf(call) instanceof OverCall || binderOf(call) instanceof WindowCall
+                ? Stream.of(call)
+                : call.getOperands().stream().flatMap(Projections::windowCalls);
     }
 
     private void plan(RexCall call) {

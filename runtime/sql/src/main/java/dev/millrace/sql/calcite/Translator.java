@@ -15,9 +15,11 @@ import dev.millrace.sql.query.Relation;
 import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.query.Terms;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
@@ -59,7 +61,17 @@ final class Translator {
                 && UnnestRewriter.in(join).isEmpty()) {
             return join(join, where);
         }
-        return filter(unfiltered(rel), where);
+        return rel instanceof Project project ? project(project, where) : filter(unfiltered(rel), where);
+    }
+
+    private Relation project(Project project, List<RexNode> where) {
+        List<RexNode> below = new ArrayList<>();
+        List<RexNode> above = new ArrayList<>();
+        where.forEach(condition -> (JoinFilters.reachesJoin(condition, project) ? below : above).add(condition));
+        Relation rows = translate(project.getInput(), RelOptUtil.pushPastProject(below, project));
+        // The query's own literals are calls. Calcite adds one of its kind only to pad what COUNT(*) alone reads.
+        boolean padding = project.getProjects().stream().allMatch(RexLiteral.class::isInstance);
+        return filter(Projections.translate(statement, rows, padding ? List.of() : project.getProjects()), above);
     }
 
     private Relation filter(Relation rows, List<RexNode> where) {
@@ -77,11 +89,7 @@ final class Translator {
             return union(union);
         }
         Relation rows = translate(rel.getInput(0));
-        if (rel instanceof Project project) {
-            // The query's own literals are calls. Calcite adds one of its kind only to pad what COUNT(*) alone reads.
-            boolean padding = project.getProjects().stream().allMatch(RexLiteral.class::isInstance);
-            return Projections.translate(statement, rows, padding ? List.of() : project.getProjects());
-        }
+
         if (rel instanceof org.apache.calcite.rel.core.Aggregate aggregate) {
             return group(aggregate.getGroupSet().asList(), aggregate.getAggCallList(), rows);
         }
@@ -157,9 +165,10 @@ final class Translator {
     }
 
     private Relation join(org.apache.calcite.rel.core.Join join, List<RexNode> where) {
-        Join.Type type = Join.Type.valueOf(join.getJoinType().name());
-        JoinFilters filters = JoinFilters.of(
-                type, join.getLeft().getRowType().getFieldCount(), Expressions.conjuncts(join.getCondition()), where);
+        int leftWidth = join.getLeft().getRowType().getFieldCount();
+        Join.Type type =
+                JoinFilters.narrowed(Join.Type.valueOf(join.getJoinType().name()), leftWidth, where);
+        JoinFilters filters = JoinFilters.of(type, leftWidth, Expressions.conjuncts(join.getCondition()), where);
         Relation left = translate(join.getLeft(), filters.left());
         Relation right = translate(join.getRight(), filters.right());
         List<Term> conditions = new Expressions(JoinCondition.columns(left, right)).terms(filters.on());

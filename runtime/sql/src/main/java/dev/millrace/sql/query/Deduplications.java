@@ -17,7 +17,7 @@ public final class Deduplications {
     public static Relation first(Statement.Site site, Relation rows, List<Term> keys, @Nullable Duration within) {
         rows.requireInsertsOnly("deduplicate");
         Shuffle shuffle = new Shuffle(rows, keys);
-        Time time = within == null ? Time.NONE : shuffle.time(timeOf(rows));
+        Time time = within == null ? eventTimeOf(rows, shuffle) : shuffle.time(timeOf(rows));
         List<Term> carried = shuffle.carry(0, column -> column.role().detached());
         Deduplication operator =
                 new Deduplication(shuffle.keyed(time), false, within == null ? null : within.toMillis());
@@ -27,6 +27,15 @@ public final class Deduplications {
     /** SELECT DISTINCT over rows that are only inserted, which need no updates. */
     static Relation distinct(Statement.Site site, Relation rows) {
         return first(site, rows, rows.columns(), null);
+    }
+
+    /** An operator that needs no time must still hear of the watermark ahead of a late row, to tell the windows after it. */
+    static Time eventTimeOf(Relation rows, Shuffle shuffle) {
+        return rows.columns().stream()
+                .filter(column -> column.role().time() == Time.Domain.EVENT)
+                .findFirst()
+                .map(shuffle::time)
+                .orElse(Time.NONE);
     }
 
     private static Term timeOf(Relation rows) {

@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,11 +102,14 @@ public final class Grouping {
                 ((Role.Bound) window.end().over(arm.columns()).role()).origin());
     }
 
-    /** Takes the place of the operator that keeps whole rows in sessions, if the groups are exactly its sessions. */
+    /**
+     * Takes the place of the operator that keeps whole rows in sessions, if the groups are exactly its sessions. A filter
+     * between the two then comes before the sessions are formed, as it does in Flink.
+     */
     private Optional<Relation> inSessions(WindowKeys window) {
         Flow arm = rows.arms().get(0);
         if (rows.arms().size() > 1
-                || !arm.steps().isEmpty()
+                || !arm.steps().stream().allMatch(Flow.Filter.class::isInstance)
                 || !(arm.input() instanceof Operation operation && operation.operator() instanceof Sessions sessions)) {
             return Optional.empty();
         }
@@ -117,16 +121,19 @@ public final class Grouping {
         Set<Expr> partition = IntStream.range(0, input.keyCount())
                 .<Expr>mapToObj(i -> new Expr.Column(i, input.type(i)))
                 .collect(Collectors.toSet());
-        boolean readsBounds = ownMeasures.stream()
-                .map(Measure::argument)
-                .filter(Objects::nonNull)
+        List<Term> filters =
+                arm.steps().stream().flatMap(step -> step.terms().stream()).toList();
+        boolean readsBounds = Stream.concat(
+                        filters.stream(),
+                        ownMeasures.stream().map(Measure::argument).filter(Objects::nonNull))
                 .flatMap(term -> term.columns().stream())
                 .anyMatch(field -> field >= input.width());
         if (readsBounds
                 || !ownKeys.stream().map(Term::expr).collect(Collectors.toSet()).equals(partition)) {
             return Optional.empty();
         }
-        Relation before = operation.inputs().get(0).rows();
+        Relation all = operation.inputs().get(0).rows();
+        Relation before = all.filter(Terms.over(filters, all.columns()));
         Shuffle shuffle = new Shuffle(before, Terms.over(ownKeys, before.columns()));
         Time time = input.time().isEvent()
                 ? shuffle.time(before.columns().get(input.time().field()))

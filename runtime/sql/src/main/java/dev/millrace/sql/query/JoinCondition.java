@@ -5,6 +5,7 @@ import dev.millrace.engine.plan.Time;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.expr.Types;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,6 +41,10 @@ public final class JoinCondition {
     }
 
     private void sort(Term condition) {
+        if (condition.function().equals("NOT")
+                && condition.operands().get(0).function().equals("IS DISTINCT FROM")) {
+            spreadBy(condition.operands().get(0).operands());
+        }
         List<Term> operands = condition.operands();
         if (!condition.function().equals("=")
                 || sideOf(operands.get(0)) + sideOf(operands.get(1)) != 1
@@ -52,6 +57,21 @@ public final class JoinCondition {
         // Equal times also bound a join.
         if (operands.stream().allMatch(operand -> operand.role().time() != Time.Domain.NONE)) {
             rest.add(condition);
+        }
+    }
+
+    /** A NULL key joins nothing, so values whose NULLs are equal are keys as text. Their condition stays, and decides. */
+    private void spreadBy(List<Term> pair) {
+        DataType type = pair.get(0).type();
+        if (sideOf(pair.get(0)) + sideOf(pair.get(1)) == 1
+                && type.equals(pair.get(1).type())
+                && (type.storage() == DataType.Storage.LONG || type.equals(Types.STRING))) {
+            pair.forEach(value -> keys.get(sideOf(value))
+                    .add(Terms.call(
+                            "COALESCE",
+                            List.of(
+                                    Terms.cast(onItsSide(value), Types.STRING, ZoneOffset.UTC),
+                                    Terms.constant(Expr.Literal.of(""))))));
         }
     }
 

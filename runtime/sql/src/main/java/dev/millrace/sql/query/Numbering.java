@@ -34,6 +34,9 @@ public final class Numbering {
     /** The time that the rows are numbered by, if they are, from the earliest. */
     private final Time ascending;
 
+    /** What a row that is first by arrival has for an event time, if anything. */
+    private final Time carried;
+
     private Numbering(Relation rows, Ordering ordering) {
         shuffle = new Shuffle(rows, ordering.partition());
         Time.Domain time = rows.updating() ? Time.Domain.NONE : ordering.time();
@@ -45,6 +48,7 @@ public final class Numbering {
         ascending = time != Time.Domain.NONE && !newestFirst && !closing.isEvent()
                 ? shuffle.time(ordering.order().get(0))
                 : Time.NONE;
+        carried = ascending.isProcessing() ? Deduplications.eventTimeOf(rows, shuffle) : Time.NONE;
         // Processing time is the order of arrival, which decides anyway.
         for (int i = 0; time != Time.Domain.PROCESSING && i < ordering.order().size(); i++) {
             Ordering.Direction direction = ordering.directions().get(i);
@@ -119,7 +123,7 @@ public final class Numbering {
     private OperatorPlan limited(long first, long last) {
         if (last == 1 && !ascending.equals(Time.NONE)) {
             return new Deduplication(
-                    shuffle.keyed(ascending.isEvent() ? ascending : Time.NONE), ascending.isEvent(), null);
+                    shuffle.keyed(ascending.isEvent() ? ascending : carried), ascending.isEvent(), null);
         }
         return new Rank(shuffle.keyed(closing), List.copyOf(order), newestFirst, first, last, true);
     }

@@ -2,6 +2,7 @@ package dev.millrace.sql.query;
 
 import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.sql.expr.Term;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,13 @@ public final class Operation implements Input {
 
     public OperatorPlan operator() {
         return operator;
+    }
+
+    /** Its statement's, unless time clears its state anyway. */
+    public @Nullable Duration ttl() {
+        return operator.retention() == OperatorPlan.Retention.UNTIL_CLOSED
+                ? null
+                : site.statement().ttl();
     }
 
     public List<Shuffled> inputs() {

@@ -29,7 +29,7 @@ public final class Windows {
         rows.requireInsertsOnly("a window");
         requireTime(time, "the DESCRIPTOR of a window");
         if (window instanceof Window.Fixed fixed) {
-            return rows.map(arm -> fixed(arm, fixed, time));
+            return rows.map(arm -> fixed(withoutBounds(arm), fixed, time));
         }
         Shuffle shuffle = new Shuffle(rows, partition);
         Time domain = shuffle.time(time);
@@ -45,7 +45,7 @@ public final class Windows {
             throw new QueryException(
                     what + " must be a time that moves on, and " + column.text()
                             + " is none. Name a source's watermark column, as in watermark: {column: ts, delay: 5s},"
-                            + " a window_time, or a column `from: proctime`, unchanged; a regular join or a GROUP BY leaves no such column");
+                            + " a window_time, or a column `from: proctime`, unchanged; a regular join, a top-N and a GROUP BY without a window leave no such column, and an outer join none that can be NULL");
         }
     }
 
@@ -54,6 +54,13 @@ public final class Windows {
         Term end = Terms.result(startField + 1, Types.TIMESTAMP, COLUMNS.get(1));
         return withRoles(
                 Terms.result(startField, Types.TIMESTAMP, COLUMNS.get(0)), end, window, time.isProcessing(), null);
+    }
+
+    /** The bounds of an earlier window must not pass for those of this one. */
+    private static Flow withoutBounds(Flow arm) {
+        return arm.project(arm.columns().stream()
+                .map(column -> column.as(Role.of(column.role().time())))
+                .toList());
     }
 
     private static Flow fixed(Flow arm, Window.Fixed window, Term column) {
