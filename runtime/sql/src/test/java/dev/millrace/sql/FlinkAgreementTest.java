@@ -1,4 +1,8 @@
 package dev.millrace.sql;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Named;
 
 import static dev.millrace.sql.Jobs.sink;
 import static dev.millrace.sql.Jobs.source;
@@ -57,18 +61,29 @@ class FlinkAgreementTest {
                             "a TIMESTAMP; b TIMESTAMP; d DATE; e DATE; t TIME; u TIME; k INT; n BIGINT; x DOUBLE; m DECIMAL(15,4); s STRING; ds STRING; odd STRING; f STRING; z STRING"),
             "urls.jsonl", source("t", "url STRING; part STRING"));
 
-    private record Result(List<Field> columns, List<List<Object>> rows) {}
+    private static final int BATCH = 20;
+
+private record Recorded(String expression, String type, String values) {}
+
+private record Result(List<Field> columns, List<List<Object>> rows) {}
 
     static Stream<Arguments> expressions() throws IOException {
         return Stream.of(
-                        recorded("expressions.tsv", "UTC", "t.jsonl"),
-                        recorded("new-york-expressions.tsv", "America/New_York", "t.jsonl"),
-                        recorded("numbers-and-strings.tsv", "UTC", "t.jsonl"),
-                        recorded("urls.tsv", "UTC", "urls.jsonl"),
-                        recorded("times.tsv", "UTC", "times.jsonl"),
-                        recorded("new-york-times.tsv", "America/New_York", "times.jsonl"))
-                .flatMap(Function.identity());
-    }
+                        batches("expressions.tsv", "UTC", "t.jsonl"),
+batches("new-york-expressions.tsv", "America/New_York", "t.jsonl"),
+batches("numbers-and-strings.tsv", "UTC", "t.jsonl"),
+batches("urls.tsv", "UTC", "urls.jsonl"),
+batches("times.tsv", "UTC", "times.jsonl"),
+batches("new-york-times.tsv", "America/New_York", "times.jsonl"))
+.flatMap(Function.identity());
+}
+
+/** Planning takes most of the time, so one query has many expressions. */
+private static Stream<Arguments> batches(String file, String zone, String input) throws IOException {
+    List<Recorded> all = lines(file).map(line -> line.split("\t")).map(parts -> new Recorded(parts[0], parts[1], parts[2])).toList();
+    return IntStream.iterate(0, first -> first < all.size(), first -> first + BATCH)
+        .mapToObj(first -> Arguments.of(Named.of(file + " from line " + (first + 1), all.subList(first, Math.min(first + BATCH, all.size()))), zone, input));
+}
 
     static Stream<Arguments> queries() throws IOException {
         return Stream.concat(
@@ -76,20 +91,24 @@ class FlinkAgreementTest {
                 recorded("new-york-queries.tsv", "America/New_York", "t.jsonl"));
     }
 
-    @ParameterizedTest(name = "{2} in {0}")
-    @MethodSource("expressions")
-    void anExpressionHasFlinksTypeAndValues(ZoneId zone, String input, String expression, String type, String values)
-            throws IOException {
-        Result result = run(zone, input, "SELECT " + expression + " FROM t");
+    @ParameterizedTest(name = "{0}")
+@MethodSource("expressions")
+void expressionsHaveFlinksTypesAndValues(List<Recorded> batch, ZoneId zone, String input) throws IOException {
+    Result result = run(zone, input, batch.stream().map(Recorded::expression).collect(Collectors.joining(",\n", "SELECT ", " FROM t")));
 
-        assertThat(result.columns().get(0).type()).hasToString(type);
-        assertThat(result.rows().stream().map(row -> valueOf(row.get(0), type)).toList())
-                .isEqualTo(row(JSON.readTree(values)).stream()
-                        .map(value -> valueOf(value, type))
-                        .toList());
+    SoftAssertions softly = new SoftAssertions();
+    for (int i = 0; i < batch.size(); i++) {
+        int column = i;
+        Recorded flink = batch.get(i);
+        softly.assertThat(result.columns().get(i).type().toString()).as("the type of %s", flink.expression()).isEqualTo(flink.type());
+        softly.assertThat(result.rows().stream().map(row -> valueOf(row.get(column), flink.type())).toList())
+            .as("%s", flink.expression())
+            .isEqualTo(row(JSON.readTree(flink.values())).stream().map(value -> valueOf(value, flink.type())).toList());
     }
+    softly.assertAll();
+}
 
-    /** Java 17, which Flink ran on, prints some floats with a digit more than they need. */
+/** Java 17, which Flink ran on, prints some floats with a digit more than they need. */
     private static Object valueOf(Object printed, String type) {
         return type.equals("FLOAT") && printed instanceof BigDecimal number ? (Object) number.floatValue() : printed;
     }

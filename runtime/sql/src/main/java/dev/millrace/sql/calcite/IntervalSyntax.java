@@ -96,8 +96,8 @@ final class IntervalSyntax {
     /** TIMESTAMPADD of a constant length, as the {@code +} in which the planner looks for the bounds of a join. */
     Optional<SqlNode> constantAdd(SqlCall call, int depth) {
         Optional<CalendarUnit> fixed = unit(call.operand(0)).filter(unit -> !unit.isMonthly());
-        OptionalLong count = constant(call.operand(1));
-        if (fixed.isEmpty() || count.isEmpty() || !(call.operand(1) instanceof SqlNumericLiteral)) {
+        OptionalLong count = call.operand(1) instanceof SqlNumericLiteral number ? constant(number) : OptionalLong.empty();
+if (fixed.isEmpty() || count.isEmpty()) {
             return Optional.empty();
         }
         CalendarUnit unit = fixed.get();

@@ -89,7 +89,7 @@ public final class TimeArithmetic {
     static Expr shift(Arguments arguments, int index, Expr.Interval interval, boolean back) {
         Expr time = LocalTimes.operand(arguments, index);
         Expr millis = new Expr.Literal(back ? -interval.millis() : interval.millis(), BIGINT);
-        return shift(interval.widensDate() ? widened(time, arguments) : time, millis, false, arguments);
+        return interval.widensDate() ? shiftWidening(time, millis, arguments) : shift(time, millis, false, arguments);
     }
 
     private static Expr shift(Expr time, Expr count, boolean months, Arguments arguments) {
@@ -109,15 +109,20 @@ public final class TimeArithmetic {
         return type.equals(TIME) ? LocalTimes.to(TIME, sum, arguments) : sum;
     }
 
-    private static Expr widened(Expr time, Arguments arguments) {
-        return time.type().equals(DATE) ? Casts.cast(time, TIMESTAMP, arguments) : time;
+    /** A DATE becomes a TIMESTAMP, with as many places as a CAST would give it. */
+private static Expr shiftWidening(Expr time, Expr millis, Arguments arguments) {
+if (!time.type().equals(DATE)) {
+    return shift(time, millis, false, arguments);
+}
+Expr midnight = Casts.cast(time, TIMESTAMP, arguments);
+return TimestampPlaces.cut(shift(midnight, millis, false, arguments), TimestampPlaces.checked(-1));
     }
 
     private static Expr add(Arguments arguments) {
         CalendarUnit unit = LocalTimes.unit(arguments, 0, each -> each.length() > 0);
         Expr count = Call.method(BIGINT, Math.class, "multiplyExact", List.of(arguments.as(1, INT)), unit.length());
         Expr time = LocalTimes.operand(arguments, 2);
-        return shift(unit.isWithinDay() ? widened(time, arguments) : time, count, unit.isMonthly(), arguments);
+        return unit.isWithinDay() ? shiftWidening(time, count, arguments) : shift(time, count, unit.isMonthly(), arguments);
     }
 
     private static Expr difference(Arguments arguments) {

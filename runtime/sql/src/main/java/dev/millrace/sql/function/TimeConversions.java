@@ -86,7 +86,7 @@ final class TimeConversions {
     private static Expr toDate(Arguments arguments) {
         Expr text = arguments.as(0, STRING);
         Expr local = arguments.count() == 1
-                ? nullIfAbsent(Call.method(BIGINT, TimeFormats.class, "readDate", List.of(text)))
+                ? nullIfAbsent(Call.method(BIGINT, TimeFormats.class, "readDate", List.of(text), ZoneOffset.UTC))
                 : read(text, lenientPattern(arguments), UTC);
         return LocalTimes.to(DATE, local, arguments);
     }

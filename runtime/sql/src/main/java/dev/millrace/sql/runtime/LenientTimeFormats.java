@@ -1,4 +1,5 @@
 package dev.millrace.sql.runtime;
+import java.time.ZoneOffset;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Slice;
@@ -22,21 +23,20 @@ public final class LenientTimeFormats {
     private final TextBuilder result = new TextBuilder();
     private final LastCompiled<Format> formats = new LastCompiled<>(LenientTimeFormats::compile);
 
-    /** An id that the JDK does not know stands for UTC. */
-    private final LastCompiled<Zone> zones = new LastCompiled<>(id -> new Zone(TimeZone.getTimeZone(id)));
+    private final LastCompiled<Zone> zones = new LastCompiled<>(id -> new Zone(isZone(id) ? id : "UTC"));
 
-    private record Format(
+private record Format(
             SimpleDateFormat formatter, @Nullable DigitLayout layout) {}
 
     private record Zone(TimeZone legacy, WallClock clock) {
-        Zone(TimeZone legacy) {
-            this(legacy, new WallClock(legacy.toZoneId()));
+        Zone(String id) {
+this(TimeZone.getTimeZone(id), new WallClock(TimeZone.getTimeZone(id).toZoneId()));
         }
     }
 
     /** @throws IllegalArgumentException if the text is no pattern */
     public static SimpleDateFormat formatter(String pattern) {
-        return new SimpleDateFormat(pattern, Locale.US);
+        return new SimpleDateFormat(TimeFormats.bounded(pattern), Locale.US);
     }
 
     /** The name under which the methods here know a zone. */
@@ -44,8 +44,11 @@ public final class LenientTimeFormats {
         return TimeZone.getTimeZone(zone.normalized()).getID();
     }
 
-    public static boolean isZone(String id) {
-        return id.equals("GMT") || !TimeZone.getTimeZone(id).getID().equals("GMT");
+    /** Any other id stands for UTC, as it does in Flink. */
+public static boolean isZone(String id) {
+TimeZone zone = TimeZone.getTimeZone(id);
+boolean known = id.equals("GMT") || !zone.getID().equals("GMT");
+return known && Math.abs(zone.getRawOffset() / 1000) <= ZoneOffset.MAX.getTotalSeconds();
     }
 
     public Slice print(long instant, Slice pattern, Slice zoneId) {

@@ -1,4 +1,5 @@
 package dev.millrace.sql.runtime;
+import dev.millrace.engine.data.BadRowException;
 
 import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.Slice;
@@ -23,8 +24,8 @@ public final class Printf {
     /** {@link #pack}'s form of NULL, in hexadecimal. */
     public static final String PACKED_NULL = "ffffffff";
 
-    /** The JDK allocates a field's padding at once, and so must not be asked for gigabytes. */
-    private static final Pattern HUGE_FIELD = Pattern.compile("%%|%(?:\\d++\\$)?[-#+ 0,(<]*+(?:\\d*+\\.)?(\\d{8})");
+    /** The JDK makes all of a field's padding and digits before it writes any, so they are bounded beforehand. */
+    private static final Pattern HUGE_FIELD = Pattern.compile("%%|%(?:\\d++\\$)?[-#+ 0,(<]*+(?:\\d*+\\.)?(\\d{5})");
 
     private final TextBuilder result = new TextBuilder();
     private final List<Kind> kinds;
@@ -76,7 +77,7 @@ public final class Printf {
 
     private static String checked(String format) {
         if (HUGE_FIELD.matcher(format).results().anyMatch(field -> field.group(1) != null)) {
-            TextBuilder.expect(Long.MAX_VALUE);
+            throw new BadRowException("a width or a precision in the format is more than 9999");
         }
         return format;
     }

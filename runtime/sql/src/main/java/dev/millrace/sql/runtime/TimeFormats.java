@@ -25,7 +25,11 @@ import org.jspecify.annotations.Nullable;
  * readers give local times, or {@link Integers#ABSENT} for text that they cannot read.
  */
 public final class TimeFormats {
-    private static final Format DATE = compile("yyyy-MM-dd");
+    /** The JDK's formatter takes a stack frame for each {@code [}. */
+private static final int MAX_PATTERN_LENGTH = 256;
+
+private static final int DATE_LENGTH = "2026-01-05".length();
+private static final Format DATE = compile("yyyy-MM-dd");
     private static final Format SECONDS = compile(LenientTimeFormats.USUAL);
     private static final Format MILLIS = compile(LenientTimeFormats.USUAL + ".SSS");
     private static final Format ANY_TIMESTAMP = new Format(
@@ -42,6 +46,7 @@ public final class TimeFormats {
             "(\\d{4})-(0?[1-9]|1[0-2])-(0?[1-9]|[12]\\d|3[01])(?: (\\d\\d?):(\\d\\d?):(\\d\\d?)(?:\\.(\\d{1,3})\\d{0,6})?)?");
 
     private final TextBuilder result = new TextBuilder();
+private final Slice date = new Slice();
     private final LastCompiled<Format> formats = new LastCompiled<>(TimeFormats::compile);
     private final LastCompiled<Optional<WallClock>> zones = new LastCompiled<>(id -> zone(id).map(WallClock::new));
     private final ZoneId zone;
@@ -61,7 +66,14 @@ public final class TimeFormats {
 
     /** @throws IllegalArgumentException if the text is no pattern */
     public static DateTimeFormatter formatter(String pattern) {
-        return DateTimeFormatter.ofPattern(pattern, Locale.US);
+        return DateTimeFormatter.ofPattern(bounded(pattern), Locale.US);
+}
+
+static String bounded(String pattern) {
+    if (pattern.length() > MAX_PATTERN_LENGTH) {
+        throw new IllegalArgumentException("it is longer than " + MAX_PATTERN_LENGTH + " characters");
+    }
+    return pattern;
     }
 
     public static Optional<ZoneId> zone(String id) {
@@ -86,8 +98,9 @@ public final class TimeFormats {
     }
 
     /** A year, then optionally a month and a day. Whatever follows a space is ignored. */
-    public static long readDate(Slice text) {
-        long local = DATE.readDigits(text);
+    public long readDate(Slice text) {
+boolean hasTime = text.length() > DATE_LENGTH && text.array()[text.offset() + DATE_LENGTH] == ' ';
+long local = DATE.readDigits(hasTime ? date.wrap(text.array(), text.offset(), DATE_LENGTH) : text);
         if (local != Integers.ABSENT) {
             return local;
         }
