@@ -1,8 +1,4 @@
 package dev.millrace.sql;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.api.Named;
 
 import static dev.millrace.sql.Jobs.sink;
 import static dev.millrace.sql.Jobs.source;
@@ -31,8 +27,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -63,27 +63,35 @@ class FlinkAgreementTest {
 
     private static final int BATCH = 20;
 
-private record Recorded(String expression, String type, String values) {}
+    private record Recorded(String expression, String type, String values) {}
 
-private record Result(List<Field> columns, List<List<Object>> rows) {}
+    private record Result(List<Field> columns, List<List<Object>> rows) {}
 
     static Stream<Arguments> expressions() throws IOException {
         return Stream.of(
                         batches("expressions.tsv", "UTC", "t.jsonl"),
-batches("new-york-expressions.tsv", "America/New_York", "t.jsonl"),
-batches("numbers-and-strings.tsv", "UTC", "t.jsonl"),
-batches("urls.tsv", "UTC", "urls.jsonl"),
-batches("times.tsv", "UTC", "times.jsonl"),
-batches("new-york-times.tsv", "America/New_York", "times.jsonl"))
-.flatMap(Function.identity());
-}
+                        batches("new-york-expressions.tsv", "America/New_York", "t.jsonl"),
+                        batches("numbers-and-strings.tsv", "UTC", "t.jsonl"),
+                        batches("urls.tsv", "UTC", "urls.jsonl"),
+                        batches("times.tsv", "UTC", "times.jsonl"),
+                        batches("new-york-times.tsv", "America/New_York", "times.jsonl"))
+                .flatMap(Function.identity());
+    }
 
-/** Planning takes most of the time, so one query has many expressions. */
-private static Stream<Arguments> batches(String file, String zone, String input) throws IOException {
-    List<Recorded> all = lines(file).map(line -> line.split("\t")).map(parts -> new Recorded(parts[0], parts[1], parts[2])).toList();
-    return IntStream.iterate(0, first -> first < all.size(), first -> first + BATCH)
-        .mapToObj(first -> Arguments.of(Named.of(file + " from line " + (first + 1), all.subList(first, Math.min(first + BATCH, all.size()))), zone, input));
-}
+    /** Planning takes most of the time, so one query has many expressions. */
+    private static Stream<Arguments> batches(String file, String zone, String input) throws IOException {
+        List<Recorded> all = lines(file)
+                .map(line -> line.split("\t"))
+                .map(parts -> new Recorded(parts[0], parts[1], parts[2]))
+                .toList();
+        return IntStream.iterate(0, first -> first < all.size(), first -> first + BATCH)
+                .mapToObj(first -> Arguments.of(
+                        Named.of(
+                                file + " from line " + (first + 1),
+                                all.subList(first, Math.min(first + BATCH, all.size()))),
+                        zone,
+                        input));
+    }
 
     static Stream<Arguments> queries() throws IOException {
         return Stream.concat(
@@ -92,23 +100,32 @@ private static Stream<Arguments> batches(String file, String zone, String input)
     }
 
     @ParameterizedTest(name = "{0}")
-@MethodSource("expressions")
-void expressionsHaveFlinksTypesAndValues(List<Recorded> batch, ZoneId zone, String input) throws IOException {
-    Result result = run(zone, input, batch.stream().map(Recorded::expression).collect(Collectors.joining(",\n", "SELECT ", " FROM t")));
+    @MethodSource("expressions")
+    void expressionsHaveFlinksTypesAndValues(List<Recorded> batch, ZoneId zone, String input) throws IOException {
+        Result result = run(
+                zone,
+                input,
+                batch.stream().map(Recorded::expression).collect(Collectors.joining(",\n", "SELECT ", " FROM t")));
 
-    SoftAssertions softly = new SoftAssertions();
-    for (int i = 0; i < batch.size(); i++) {
-        int column = i;
-        Recorded flink = batch.get(i);
-        softly.assertThat(result.columns().get(i).type().toString()).as("the type of %s", flink.expression()).isEqualTo(flink.type());
-        softly.assertThat(result.rows().stream().map(row -> valueOf(row.get(column), flink.type())).toList())
-            .as("%s", flink.expression())
-            .isEqualTo(row(JSON.readTree(flink.values())).stream().map(value -> valueOf(value, flink.type())).toList());
+        SoftAssertions softly = new SoftAssertions();
+        for (int i = 0; i < batch.size(); i++) {
+            int column = i;
+            Recorded flink = batch.get(i);
+            softly.assertThat(result.columns().get(i).type().toString())
+                    .as("the type of %s", flink.expression())
+                    .isEqualTo(flink.type());
+            softly.assertThat(result.rows().stream()
+                            .map(row -> valueOf(row.get(column), flink.type()))
+                            .toList())
+                    .as("%s", flink.expression())
+                    .isEqualTo(row(JSON.readTree(flink.values())).stream()
+                            .map(value -> valueOf(value, flink.type()))
+                            .toList());
+        }
+        softly.assertAll();
     }
-    softly.assertAll();
-}
 
-/** Java 17, which Flink ran on, prints some floats with a digit more than they need. */
+    /** Java 17, which Flink ran on, prints some floats with a digit more than they need. */
     private static Object valueOf(Object printed, String type) {
         return type.equals("FLOAT") && printed instanceof BigDecimal number ? (Object) number.floatValue() : printed;
     }

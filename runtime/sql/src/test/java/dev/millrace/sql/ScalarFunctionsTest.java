@@ -1,20 +1,22 @@
 package dev.millrace.sql;
-import dev.millrace.engine.plan.Join;
-import dev.millrace.engine.data.BadRowException;
-import java.math.BigDecimal;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.millrace.sql.runtime.Doubles;
-import dev.millrace.engine.plan.JobPlan;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.millrace.engine.plan.StatefulStage;
-import org.junit.jupiter.api.Test;
 
 import static dev.millrace.sql.Jobs.plan;
 import static dev.millrace.sql.Jobs.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.Join;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.sql.runtime.Doubles;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** What the functions of numbers, strings and times do where Flink fails, or is wrong. */
 class ScalarFunctionsTest {
     @ParameterizedTest
@@ -58,9 +60,9 @@ class ScalarFunctionsTest {
         JobPlan plan = select(type, expression);
 
         assertThatThrownBy(() -> Rows.run(plan, x))
-            .isInstanceOf(BadRowException.class)
-            .hasMessageContaining(cause)
-            .hasMessageNotContaining("secret");
+                .isInstanceOf(BadRowException.class)
+                .hasMessageContaining(cause)
+                .hasMessageNotContaining("secret");
     }
 
     @ParameterizedTest
@@ -88,8 +90,8 @@ class ScalarFunctionsTest {
         """)
     void aSlipInTheQueryIsRefusedWithItsPlace(String expression, String message) {
         assertThatThrownBy(() -> plan("SELECT " + expression + " FROM orders"))
-            .hasMessageStartingWith("sink out, line 1, column ")
-            .hasMessageContaining(message);
+                .hasMessageStartingWith("sink out, line 1, column ")
+                .hasMessageContaining(message);
     }
 
     @ParameterizedTest
@@ -100,20 +102,25 @@ class ScalarFunctionsTest {
         a.ts - (INTERVAL '30' MINUTE - INTERVAL '2' HOUR)
         """)
     void anyConstantIntervalBoundsAJoin(String bound) {
-        JobPlan plan = plan("SELECT a.id FROM orders a JOIN orders b ON a.id = b.id AND b.ts BETWEEN a.ts AND " + bound);
+        JobPlan plan =
+                plan("SELECT a.id FROM orders a JOIN orders b ON a.id = b.id AND b.ts BETWEEN a.ts AND " + bound);
 
-assertThat(((Join) ((StatefulStage) plan.stages().get(1)).operator()).bounds()).isEqualTo(new Join.Bounds(0, 5_400_000, false));
+        assertThat(((Join) ((StatefulStage) plan.stages().get(1)).operator()).bounds())
+                .isEqualTo(new Join.Bounds(0, 5_400_000, false));
     }
 
     @Test
     void aDoubleIsRoundedAsItsShortestDecimalIs() {
         Random random = new Random(1);
         for (int i = 0; i < 200_000; i++) {
-            double value = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(12)).doubleValue();
+            double value = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(12))
+                    .doubleValue();
             int places = random.nextInt(11);
 
             assertThat(Doubles.round(value, places))
-                .isEqualTo(Double.valueOf(BigDecimal.valueOf(value).setScale(places, RoundingMode.HALF_UP).doubleValue()));
+                    .isEqualTo(Double.valueOf(BigDecimal.valueOf(value)
+                            .setScale(places, RoundingMode.HALF_UP)
+                            .doubleValue()));
         }
     }
 

@@ -96,8 +96,9 @@ final class IntervalSyntax {
     /** TIMESTAMPADD of a constant length, as the {@code +} in which the planner looks for the bounds of a join. */
     Optional<SqlNode> constantAdd(SqlCall call, int depth) {
         Optional<CalendarUnit> fixed = unit(call.operand(0)).filter(unit -> !unit.isMonthly());
-        OptionalLong count = call.operand(1) instanceof SqlNumericLiteral number ? constant(number) : OptionalLong.empty();
-if (fixed.isEmpty() || count.isEmpty()) {
+        OptionalLong count =
+                call.operand(1) instanceof SqlNumericLiteral number ? constant(number) : OptionalLong.empty();
+        if (fixed.isEmpty() || count.isEmpty()) {
             return Optional.empty();
         }
         CalendarUnit unit = fixed.get();

@@ -110,19 +110,21 @@ public final class TimeArithmetic {
     }
 
     /** A DATE becomes a TIMESTAMP, with as many places as a CAST would give it. */
-private static Expr shiftWidening(Expr time, Expr millis, Arguments arguments) {
-if (!time.type().equals(DATE)) {
-    return shift(time, millis, false, arguments);
-}
-Expr midnight = Casts.cast(time, TIMESTAMP, arguments);
-return TimestampPlaces.cut(shift(midnight, millis, false, arguments), TimestampPlaces.checked(-1));
+    private static Expr shiftWidening(Expr time, Expr millis, Arguments arguments) {
+        if (!time.type().equals(DATE)) {
+            return shift(time, millis, false, arguments);
+        }
+        Expr midnight = Casts.cast(time, TIMESTAMP, arguments);
+        return TimestampPlaces.cut(shift(midnight, millis, false, arguments), TimestampPlaces.checked(-1));
     }
 
     private static Expr add(Arguments arguments) {
         CalendarUnit unit = LocalTimes.unit(arguments, 0, each -> each.length() > 0);
         Expr count = Call.method(BIGINT, Math.class, "multiplyExact", List.of(arguments.as(1, INT)), unit.length());
         Expr time = LocalTimes.operand(arguments, 2);
-        return unit.isWithinDay() ? shiftWidening(time, count, arguments) : shift(time, count, unit.isMonthly(), arguments);
+        return unit.isWithinDay()
+                ? shiftWidening(time, count, arguments)
+                : shift(time, count, unit.isMonthly(), arguments);
     }
 
     private static Expr difference(Arguments arguments) {

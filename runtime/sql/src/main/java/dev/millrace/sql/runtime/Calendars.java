@@ -62,8 +62,9 @@ public final class Calendars {
 
     /** A day that the new month lacks becomes its last. */
     public static long plusMonths(long local, long months) {
+        // Bounded, so that too many months are an overflow, and not LocalDate's own exception.
         long day = LocalDate.ofEpochDay(day(local))
-                .plusMonths(Math.toIntExact(months))
+                .plusMonths(Integers.fit(months, Integer.MAX_VALUE))
                 .toEpochDay();
         return Math.addExact(Math.multiplyExact(day, DAY), Math.floorMod(local, DAY));
     }

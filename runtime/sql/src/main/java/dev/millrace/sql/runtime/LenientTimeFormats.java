@@ -1,5 +1,4 @@
 package dev.millrace.sql.runtime;
-import java.time.ZoneOffset;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Slice;
@@ -7,6 +6,7 @@ import dev.millrace.engine.data.WallClock;
 import java.text.ParsePosition;
 import java.text.SimpleDateFormat;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Date;
 import java.util.Locale;
 import java.util.TimeZone;
@@ -25,12 +25,14 @@ public final class LenientTimeFormats {
 
     private final LastCompiled<Zone> zones = new LastCompiled<>(id -> new Zone(isZone(id) ? id : "UTC"));
 
-private record Format(
+    private record Format(
             SimpleDateFormat formatter, @Nullable DigitLayout layout) {}
 
     private record Zone(TimeZone legacy, WallClock clock) {
         Zone(String id) {
-this(TimeZone.getTimeZone(id), new WallClock(TimeZone.getTimeZone(id).toZoneId()));
+            this(
+                    TimeZone.getTimeZone(id),
+                    new WallClock(TimeZone.getTimeZone(id).toZoneId()));
         }
     }
 
@@ -45,10 +47,10 @@ this(TimeZone.getTimeZone(id), new WallClock(TimeZone.getTimeZone(id).toZoneId()
     }
 
     /** Any other id stands for UTC, as it does in Flink. */
-public static boolean isZone(String id) {
-TimeZone zone = TimeZone.getTimeZone(id);
-boolean known = id.equals("GMT") || !zone.getID().equals("GMT");
-return known && Math.abs(zone.getRawOffset() / 1000) <= ZoneOffset.MAX.getTotalSeconds();
+    public static boolean isZone(String id) {
+        TimeZone zone = TimeZone.getTimeZone(id);
+        boolean known = id.equals("GMT") || !zone.getID().equals("GMT");
+        return known && Math.abs(zone.getRawOffset() / 1000) <= ZoneOffset.MAX.getTotalSeconds();
     }
 
     public Slice print(long instant, Slice pattern, Slice zoneId) {

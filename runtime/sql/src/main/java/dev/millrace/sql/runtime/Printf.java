@@ -1,6 +1,6 @@
 package dev.millrace.sql.runtime;
-import dev.millrace.engine.data.BadRowException;
 
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.DataType.Kind;
 import dev.millrace.engine.data.Slice;
 import java.math.BigDecimal;

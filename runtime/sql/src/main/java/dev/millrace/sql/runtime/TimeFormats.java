@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TimeFormats {
     /** The JDK's formatter takes a stack frame for each {@code [}. */
-private static final int MAX_PATTERN_LENGTH = 256;
+    private static final int MAX_PATTERN_LENGTH = 256;
 
-private static final int DATE_LENGTH = "2026-01-05".length();
-private static final Format DATE = compile("yyyy-MM-dd");
+    private static final int DATE_LENGTH = "2026-01-05".length();
+    private static final Format DATE = compile("yyyy-MM-dd");
     private static final Format SECONDS = compile(LenientTimeFormats.USUAL);
     private static final Format MILLIS = compile(LenientTimeFormats.USUAL + ".SSS");
     private static final Format ANY_TIMESTAMP = new Format(
@@ -46,7 +46,7 @@ private static final Format DATE = compile("yyyy-MM-dd");
             "(\\d{4})-(0?[1-9]|1[0-2])-(0?[1-9]|[12]\\d|3[01])(?: (\\d\\d?):(\\d\\d?):(\\d\\d?)(?:\\.(\\d{1,3})\\d{0,6})?)?");
 
     private final TextBuilder result = new TextBuilder();
-private final Slice date = new Slice();
+    private final Slice date = new Slice();
     private final LastCompiled<Format> formats = new LastCompiled<>(TimeFormats::compile);
     private final LastCompiled<Optional<WallClock>> zones = new LastCompiled<>(id -> zone(id).map(WallClock::new));
     private final ZoneId zone;
@@ -67,13 +67,13 @@ private final Slice date = new Slice();
     /** @throws IllegalArgumentException if the text is no pattern */
     public static DateTimeFormatter formatter(String pattern) {
         return DateTimeFormatter.ofPattern(bounded(pattern), Locale.US);
-}
-
-static String bounded(String pattern) {
-    if (pattern.length() > MAX_PATTERN_LENGTH) {
-        throw new IllegalArgumentException("it is longer than " + MAX_PATTERN_LENGTH + " characters");
     }
-    return pattern;
+
+    static String bounded(String pattern) {
+        if (pattern.length() > MAX_PATTERN_LENGTH) {
+            throw new IllegalArgumentException("it is longer than " + MAX_PATTERN_LENGTH + " characters");
+        }
+        return pattern;
     }
 
     public static Optional<ZoneId> zone(String id) {
@@ -99,8 +99,8 @@ static String bounded(String pattern) {
 
     /** A year, then optionally a month and a day. Whatever follows a space is ignored. */
     public long readDate(Slice text) {
-boolean hasTime = text.length() > DATE_LENGTH && text.array()[text.offset() + DATE_LENGTH] == ' ';
-long local = DATE.readDigits(hasTime ? date.wrap(text.array(), text.offset(), DATE_LENGTH) : text);
+        boolean hasTime = text.length() > DATE_LENGTH && text.array()[text.offset() + DATE_LENGTH] == ' ';
+        long local = DATE.readDigits(hasTime ? date.wrap(text.array(), text.offset(), DATE_LENGTH) : text);
         if (local != Integers.ABSENT) {
             return local;
         }
