@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.testkit.UserJar;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
@@ -51,6 +52,8 @@ class UserCodeIT {
                 }
             }""";
 
+    private static final String CHAINED = "chained.process-1";
+
     private Path folder;
 
     @AutoClose
@@ -95,6 +98,44 @@ class UserCodeIT {
         Problem problem = ThreadWorker.runToFailure(job);
         assertThat(problem.reason()).isEqualTo(Reason.PlanChanged);
         assertThat(problem.message()).contains("spec.jars[0]", "the job started with");
+    }
+
+    @Test
+    void aProcessorThatIsNotDeterministicNeverGoesBackToAnOlderCheckpoint() throws IOException {
+        job.with(
+                        "/jars",
+                        List.of(Map.of(
+                                "location",
+                                UserJar.of(folder.resolve("code.jar"), Map.of("Chain", CHAIN))
+                                        .toString())))
+                .with("/checkpoint/interval", "1h")
+                .with("/parallelism", Map.of("desired", 1, "shufflePartitions", 1))
+                .with("/steps", List.of(step("chained", "events", "Chain", false)))
+                .with("/sinks", sink("SELECT id FROM chained"));
+        try (var worker = new ThreadWorker(job)) {
+            produce(0);
+            Eventually.holds(() -> assertThat(job.copies()).hasSize(1));
+            Eventually.holds(() ->
+                    assertThat(worker.tasks(CHAINED).get(0).checkpointAt()).isNotNull());
+            TaskReport before = worker.tasks(CHAINED).get(0);
+
+            Eventually.holds(
+                    () -> assertThat(worker.tasks(CHAINED).get(0).offset()).isGreaterThan(before.offset() + 6));
+
+            assertThat(worker.tasks(CHAINED).get(0).checkpointAt())
+                    .as("ticks alone take no checkpoint")
+                    .isEqualTo(before.checkpointAt());
+        }
+        try (Stream<Path> files = Files.walk(job.checkpoints())) {
+            List<Path> manifests = files.filter(file -> file.toString().contains(CHAINED)
+                            && file.getFileName().toString().contains("manifest"))
+                    .sorted()
+                    .toList();
+            assertThat(manifests).hasSize(2);
+            Files.writeString(manifests.get(1), "damaged");
+        }
+
+        assertThat(ThreadWorker.runToFailure(job).reason()).isEqualTo(Reason.CheckpointDamaged);
     }
 
     @Test
