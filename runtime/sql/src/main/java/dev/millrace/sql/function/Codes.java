@@ -18,7 +18,6 @@ import java.util.List;
 
 /** Character codes, encodings and hashes. */
 final class Codes {
-    private static final List<Long> SHA2_BITS = List.of(224L, 256L, 384L, 512L);
 
     static final List<ScalarFunction> FUNCTIONS = List.of(
             define("ASCII", "ASCII(s)", "The first byte, which is negative outside ASCII; 0 for the empty string.")
@@ -82,17 +81,18 @@ final class Codes {
     private static Expr sha2(Arguments arguments) {
         Expr length = arguments.as(1, INT);
         if (length instanceof Expr.Literal literal && literal.value() instanceof Long bits) {
-            if (!SHA2_BITS.contains(bits)) {
+            if (!Hash.SHA2_BITS.contains(bits)) {
                 throw new QueryException("the length of SHA2 must be 224, 256, 384 or 512");
             }
             return hashed("SHA-" + bits, arguments);
         }
         List<Expr> arms = new ArrayList<>();
-        for (long bits : SHA2_BITS) {
-            arms.add(Call.operator(Types.BOOLEAN, "%s == " + bits + "L", length));
+        Expr checked = Call.method(INT, Hash.class, "sha2Length", List.of(length));
+        for (long bits : Hash.SHA2_BITS) {
+            arms.add(Call.operator(Types.BOOLEAN, "%s == " + bits + "L", checked));
             arms.add(hashed("SHA-" + bits, arguments));
         }
-        arms.add(Call.method(STRING, Hash.class, "unknownLength", List.of(Operands.bytes(arguments, 0), length)));
+        arms.add(new Expr.Literal(null, STRING));
         return Call.of(STRING, Evaluation.Form.CASE, arms);
     }
 

@@ -6,9 +6,12 @@ import java.security.DigestException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 
 /** A message digest, in lower-case hexadecimal. */
 public final class Hash {
+    public static final List<Long> SHA2_BITS = List.of(224L, 256L, 384L, 512L);
+
     private final TextBuilder result = new TextBuilder();
     private final MessageDigest digest;
     private final byte[] hash;
@@ -18,9 +21,11 @@ public final class Hash {
         hash = new byte[digest.getDigestLength()];
     }
 
-    /** For a length that SHA-2 does not have. */
-    public static Slice unknownLength(Slice text, long bits) {
-        throw new BadRowException("the length must be 224, 256, 384 or 512");
+    public static long sha2Length(long bits) {
+        if (!SHA2_BITS.contains(bits)) {
+            throw new BadRowException("the length must be 224, 256, 384 or 512");
+        }
+        return bits;
     }
 
     public Slice of(Slice text) {
