@@ -174,12 +174,15 @@ class JvmCodeTest extends UserCodeJobs {
     }
 
     @Test
-    void aFunctionAppliesToJoinedRowsButNotToTheTableItself() throws IOException {
+    void aFunctionAppliesToALookupTablesRows() throws IOException {
         write("c.csv", "k,v\na,7\n");
-        String code = function("Parse") + "\ntables: [{name: c, location: c.csv, columns: [{name: k, type: STRING}, {name: v, type: STRING}]}]";
+        String code = function("Parse")
+                + "\ntables: [{name: c, location: c.csv, columns: [{name: k, type: STRING}, {name: v, type: STRING}]}]";
 
-        assertThat(rows(preview(code, "SELECT f(v) AS a FROM t JOIN c ON s = k WHERE f(v) > 1", "'s':'a'"))).containsExactly("{'a':7}");
-        assertThat(refusal(code, "SELECT k FROM t JOIN c ON n = f(v)")).contains("cannot be applied to a lookup table before the join");
+        assertThat(rows(preview(code, "SELECT f(v) AS a FROM t JOIN c ON s = k WHERE f(v) > 1", "'s':'a'")))
+                .containsExactly("{'a':7}");
+        assertThat(rows(preview(code, "SELECT k FROM t JOIN c ON n = f(v)", "'n':7", "'n':8")))
+                .containsExactly("{'k':'a'}");
     }
 
     private String refusal(String code, String sql) throws IOException {

@@ -41,6 +41,16 @@ class PythonCodeTest extends UserCodeJobs {
     }
 
     @Test
+    void itPreparesTheKeysOfALookupTable() throws IOException {
+        write("c.csv", "k\nAb\nCd\n");
+        String code = function("STRING", "STRING", "def f(s): return s.lower()")
+                + "tables: [{name: c, location: c.csv, columns: [{name: k, type: STRING}]}]";
+
+        assertThat(rows(preview(code, "SELECT k FROM t JOIN c ON f(s) = f(k)", "'s':'CD'", "'s':'x'")))
+                .containsExactly("{'k':'Cd'}");
+    }
+
+    @Test
     void failuresNameTheFunctionAndNoData() throws IOException {
         assertThat(failureOf("def f(s):\n    return int(s)"))
                 .contains("TooManyBadRecords", "t.jsonl:1", "function f raised ValueError at line 2");

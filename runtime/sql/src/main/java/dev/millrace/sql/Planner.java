@@ -9,6 +9,7 @@ import dev.millrace.crd.job.Step;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.sql.calcite.QueryReader;
+import dev.millrace.sql.codegen.PipelineCompiler;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Catalog;
@@ -138,6 +139,6 @@ public final class Planner {
     }
 
     private static Statement statement(String kind, String name, @Nullable Duration ttl) {
-        return new Statement(kind, name, ttl, UserCode::compileWithout);
+        return new Statement(kind, name, ttl, flow -> PipelineCompiler.compile(List.of(flow)));
     }
 }

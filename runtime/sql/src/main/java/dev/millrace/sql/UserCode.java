@@ -3,11 +3,8 @@ package dev.millrace.sql;
 import dev.millrace.crd.job.Fetcher;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Step;
-import dev.millrace.engine.plan.Pipeline;
-import dev.millrace.sql.codegen.PipelineCompiler;
 import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.function.ScalarFunction;
-import dev.millrace.sql.query.Flow;
 import dev.millrace.sql.query.Query;
 import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.user.Jars;
@@ -48,19 +45,5 @@ final class UserCode {
 
     List<String> warnings() {
         return functions.warnings();
-    }
-
-    /**
-     * Compiles a flow that is no stage's. A lookup table is prepared once for all tasks, so none could supervise users' code there.
-     *
-     * @throws QueryException if it calls a user's function
-     */
-    static Pipeline compileWithout(Flow flow) {
-        Pipeline pipeline = PipelineCompiler.compile(List.of(flow));
-        if (pipeline.runsUserCode()) {
-            throw new QueryException(
-                    "a job's own function cannot be applied to a lookup table before the join; apply it to the joined rows, or store its results in the table");
-        }
-        return pipeline;
     }
 }

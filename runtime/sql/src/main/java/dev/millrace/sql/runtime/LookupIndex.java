@@ -9,6 +9,9 @@ import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.Pipeline;
 import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.plan.TableRows;
+import dev.millrace.engine.user.HeldRows;
+import dev.millrace.engine.user.Lookahead;
+import dev.millrace.engine.user.Supervisor;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,13 +65,34 @@ public final class LookupIndex implements Expansion.Factory {
             };
             version = new Version(surroundings.tables().apply(table), rows);
             try {
-                version.source().forEach(preparation.instantiate(List.of(add), surroundings));
+                prepare(version.source(), add, surroundings);
             } catch (BadRowException e) {
                 throw new BadRowException("a row of the lookup table " + table + " fails: " + e.getMessage());
             }
             current = version;
         }
         return version;
+    }
+
+    /** Users' functions get a supervisor of their own here, so that a hang in one does not keep the lock. */
+    private void prepare(TableRows source, RowConsumer add, Surroundings surroundings) {
+        Runnable work = () -> {
+            RowConsumer pipeline = preparation.instantiate(List.of(add), surroundings);
+            if (pipeline instanceof Lookahead lookahead) {
+                HeldRows held = new HeldRows(lookahead);
+                source.forEach(held);
+                held.release();
+            } else {
+                source.forEach(pipeline);
+            }
+        };
+        if (!preparation.runsUserCode()) {
+            work.run();
+            return;
+        }
+        try (Supervisor supervisor = new Supervisor(table)) {
+            supervisor.run(work);
+        }
     }
 
     private final class Lookup implements Expansion {
