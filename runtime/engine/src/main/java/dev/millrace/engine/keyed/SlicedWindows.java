@@ -51,13 +51,19 @@ final class SlicedWindows implements Logic {
         long end = slices.end(grouper.read(row));
         if (!Watermarks.closes(time.watermark(), end)) {
             Group slice = group(SLICE, end, key);
-            if (slice.rows() == 0) {
+            if (slice.rows() == 0 && !followsAnother(key, end)) {
                 time.timers().set(end - 1, key);
             }
             grouper.addTo(slice);
         } else {
             acceptStraggler(key, end);
         }
+    }
+
+    /** Each window that has rows sets the timer for the next. A lookup costs less than a timer that would be set twice. */
+    private boolean followsAnother(byte[] key, long end) {
+        long start = slices.start(end - 1);
+        return slices.windowStart(end) < start && workspace.bucket(SLICE, start, key).get(Bucket.NOTHING) != null;
     }
 
     private void acceptStraggler(byte[] key, long sliceEnd) {

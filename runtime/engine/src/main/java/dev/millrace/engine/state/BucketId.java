@@ -16,8 +16,10 @@ final class BucketId implements Comparable<BucketId> {
 
     private final byte[] bytes;
     private final int hash;
+    private final long qualifier;
 
-    private BucketId(byte[] bytes) {
+    private BucketId(byte[] bytes, long qualifier) {
+        this.qualifier = qualifier;
         this.bytes = bytes;
         hash = Integer.reverseBytes((int) Binary.word(bytes, 0, HASH_BYTES));
     }
@@ -34,13 +36,19 @@ final class BucketId implements Comparable<BucketId> {
         whole.setSize(HASH_BYTES);
         Binary.writeSize(whole, rest.size());
         whole.write(rest.array(), 0, rest.size());
-        return new BucketId(whole.toArray());
+        return new BucketId(whole.toArray(), qualifier);
     }
 
     static BucketId ofStoreKey(byte[] storeKey) {
         BinaryReader in = new BinaryReader().wrap(storeKey, HASH_BYTES);
         int rest = in.readSize();
-        return new BucketId(Arrays.copyOf(storeKey, in.position() + rest));
+        byte[] bytes = Arrays.copyOf(storeKey, in.position() + rest);
+        in.seek(in.position() + 1);
+        return new BucketId(bytes, in.readLong());
+    }
+
+    long qualifier() {
+        return qualifier;
     }
 
     int length() {

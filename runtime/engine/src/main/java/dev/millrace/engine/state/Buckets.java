@@ -28,7 +28,7 @@ public final class Buckets implements AutoCloseable {
     private final HeapMeter meter = new HeapMeter();
     private final ByteSink idRest = new ByteSink(64);
     private final ByteSink idWhole = new ByteSink(64);
-    private Map<BucketId, CachedBucket> cached = new HashMap<>();
+    private BucketIndex cached = new BucketIndex();
 
     /** Whether the cache has all that the store does, so that a miss needs no read. */
     private boolean whole = true;
@@ -69,7 +69,7 @@ public final class Buckets implements AutoCloseable {
 
     CachedBucket add(BucketId id) {
         CachedBucket bucket = new CachedBucket(this, id, whole);
-        cached.put(id, bucket);
+        cached.add(bucket);
         meter.add(bucket.heapBytes());
         return bucket;
     }
@@ -94,8 +94,8 @@ public final class Buckets implements AutoCloseable {
     }
 
     private void release() {
-        cached.values().forEach(CachedBucket::release);
-        cached = new HashMap<>();
+        cached.forEach(CachedBucket::release);
+        cached = new BucketIndex();
         meter.add(-meter.bytes());
         whole = !store.exists();
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * or extend that range. So a bucket can be far larger than the cache.
  */
 final class CachedBucket {
-    private static final int OVERHEAD_BYTES = 180;
+    private static final int OVERHEAD_BYTES = 200;
     private static final int FIRST_PAGE_ENTRIES = 32;
     private static final int LARGEST_PAGE_ENTRIES = 1024;
     private static final int PAGE_BYTES = 256 << 10;

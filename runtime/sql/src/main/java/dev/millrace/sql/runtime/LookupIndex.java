@@ -31,7 +31,7 @@ public final class LookupIndex implements Expansion.Factory {
 
     private volatile @Nullable Version current;
 
-    private record Version(TableRows source, Map<ByteBuffer, List<byte[]>> rows) {}
+    private record Version(TableRows source, KeyedRows rows) {}
 
     /** @param preparation filters the table's rows, and gives each one's keys and then its element */
     public LookupIndex(String table, Pipeline preparation, List<Field> key, List<Field> element) {
@@ -56,19 +56,19 @@ public final class LookupIndex implements Expansion.Factory {
     private synchronized Version build(Surroundings surroundings) {
         Version version = current;
         if (version == null || !isCurrent(version, surroundings)) {
-            Map<ByteBuffer, List<byte[]>> rows = new HashMap<>();
+            TableRows source = surroundings.tables().apply(table);
+            KeyedRows.Builder rows = new KeyedRows.Builder();
             RowConsumer add = row -> {
                 if (IntStream.range(0, keyCount).noneMatch(row::isNull)) {
-                    rows.computeIfAbsent(ByteBuffer.wrap(keys.toBytes(row)), key -> new ArrayList<>(1))
-                            .add(prepared.toBytes(row));
+                    rows.add(keys.toBytes(row), prepared.toBytes(row));
                 }
             };
-            version = new Version(surroundings.tables().apply(table), rows);
             try {
-                prepare(version.source(), add, surroundings);
+                prepare(source, add, surroundings);
             } catch (BadRowException e) {
                 throw new BadRowException("a row of the lookup table " + table + " fails: " + e.getMessage());
             }
+            version = new Version(source, rows.build());
             current = version;
         }
         return version;
@@ -98,8 +98,8 @@ public final class LookupIndex implements Expansion.Factory {
     private final class Lookup implements Expansion {
         private final Surroundings surroundings;
         private final ByteSink key = new ByteSink(64);
-        private List<byte[]> matches = List.of();
-        private int next;
+        private KeyedRows rows = new KeyedRows.Builder().build();
+        private int next = KeyedRows.NONE;
 
         Lookup(Surroundings surroundings) {
             this.surroundings = surroundings;
@@ -113,16 +113,17 @@ public final class LookupIndex implements Expansion.Factory {
             }
             key.setSize(0);
             keys.write(operands, key);
-            matches = version.rows().getOrDefault(ByteBuffer.wrap(key.array(), 0, key.size()), List.of());
-            next = 0;
+            rows = version.rows();
+            next = rows.first(key);
         }
 
         @Override
         public boolean next(Row element) {
-            if (next == matches.size()) {
+            if (next == KeyedRows.NONE) {
                 return false;
             }
-            elements.read(matches.get(next++), 0, element);
+            elements.read(rows.bytes(next), key.size(), element);
+            next = rows.next(next, key);
             return true;
         }
     }
