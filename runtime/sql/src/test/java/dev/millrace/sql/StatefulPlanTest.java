@@ -151,6 +151,8 @@ class StatefulPlanTest {
         For a top-N, use ROW_NUMBER;      SELECT ^RANK() OVER (ORDER BY qty DESC) FROM orders
         must be a time that moves on;     SELECT ^SUM(qty) OVER (ORDER BY paid) FROM orders
         use LAG;                          SELECT ^LEAD(qty) OVER (ORDER BY ts) FROM orders
+        a condition of its own;           SELECT id FROM orders WHERE ^qty > 1 OR id IN (SELECT qty FROM orders)
+        not under a GROUP BY;             SELECT id FROM orders o WHERE ^qty IN (SELECT MAX(qty) FROM orders WHERE id < o.id)
         needs OVER;                       SELECT ^LAG(qty) FROM orders
         must end at the CURRENT ROW;      SELECT SUM(qty) OVER (ORDER BY ts ROWS BETWEEN 1 PRECEDING AND ^1 FOLLOWING) FROM orders
         a RANGE reaches back by a time;   SELECT SUM(qty) OVER (ORDER BY ts RANGE ^5 PRECEDING) FROM orders

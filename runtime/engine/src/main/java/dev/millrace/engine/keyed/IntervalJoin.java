@@ -47,6 +47,9 @@ final class IntervalJoin implements Logic {
         if (row.isSuspended()) {
             return;
         }
+        if (partners > 0) {
+            pairs.emitPartnered(key, side, value, FIELDS, false);
+        }
         if (joinable && !expired) {
             value[0] = (byte) Long.signum(partners);
             keep(key, side, own, value);
@@ -73,7 +76,8 @@ final class IntervalJoin implements Logic {
             if (pairs.complete(1 - side, value, FIELDS)) {
                 partners++;
                 pairs.emit(false);
-                if (value[0] == 0 && join.type().preserves(1 - side)) {
+                if (value[0] == 0 && pairs.minds(1 - side)) {
+                    pairs.emitPartnered(row.key(), 1 - side, value, FIELDS, false);
                     value[0] = 1;
                     others.put(other.key(), value);
                 }

@@ -59,12 +59,28 @@ final class Pairs {
     }
 
     void emit(boolean retraction) {
-        workspace.emit(pair, retraction);
+        if (join.type().emitsPairs()) {
+            workspace.emit(pair, retraction);
+        }
     }
 
-    /** Emits a row beside NULLs, if the join preserves its side. */
+    /** Whether the results show if a row of this side has a partner. */
+    boolean minds(int side) {
+        return join.type().preserves(side) || (side == 0 && join.type() == Join.Type.SEMI);
+    }
+
+    /** Emits or retracts a row that has no partner, if the join shows those. */
     void emitAlone(byte[] key, int side, byte[] fields, int from, boolean retraction) {
-        if (join.type().preserves(side)) {
+        emitIf(join.type().preserves(side), key, side, fields, from, retraction);
+    }
+
+    /** Emits or retracts a row that has a partner, if the join shows those without their partners. */
+    void emitPartnered(byte[] key, int side, byte[] fields, int from, boolean retraction) {
+        emitIf(side == 0 && join.type() == Join.Type.SEMI, key, side, fields, from, retraction);
+    }
+
+    private void emitIf(boolean shown, byte[] key, int side, byte[] fields, int from, boolean retraction) {
+        if (shown) {
             lone.setNull(0, firstField[1] + join.right().width());
             codecs[side].read(key, fields, from, lone);
             workspace.emit(lone, retraction);

@@ -59,17 +59,19 @@ final class RegularJoin implements Logic {
 
     /** Emits or retracts a pair. A row that is preserved stands alone exactly while it has no partner. */
     private void pair(byte[] key, int side, Bucket rows, Entry row, boolean retraction) {
-        if (!join.type().preserves(side)) {
+        if (!pairs.minds(side)) {
             pairs.emit(retraction);
             return;
         }
         byte[] value = row.value();
         long before = Binary.word(value, 0, Long.BYTES);
         if (!retraction && before == 0) {
+            pairs.emitPartnered(key, side, value, FIELDS, false);
             pairs.emitAlone(key, side, value, FIELDS, true);
         }
         pairs.emit(retraction);
         if (retraction && before == 1) {
+            pairs.emitPartnered(key, side, value, FIELDS, true);
             pairs.emitAlone(key, side, value, FIELDS, false);
         }
         Binary.putWord(value, 0, before + (retraction ? -1 : 1));
@@ -77,14 +79,20 @@ final class RegularJoin implements Logic {
     }
 
     private void keep(byte[] key, int side, byte[] value, long partners) {
-        if (partners == 0) {
-            pairs.emitAlone(key, side, value, FIELDS, false);
-        }
+        emitOwn(key, side, value, partners, false);
         long order = workspace.nextSequence();
         byte[] entryKey = join.inputs().get(side).updating() ? Sortable.of(hash(value), order) : Sortable.of(order);
         Binary.putWord(value, 0, partners);
         Binary.putWord(value, DEADLINE, workspace.expiry().schedule(key, part(side, entryKey)));
         workspace.bucket(side, key).put(entryKey, value);
+    }
+
+    private void emitOwn(byte[] key, int side, byte[] value, long partners, boolean retraction) {
+        if (partners == 0) {
+            pairs.emitAlone(key, side, value, FIELDS, retraction);
+        } else {
+            pairs.emitPartnered(key, side, value, FIELDS, retraction);
+        }
     }
 
     /** Returns false if the row is not there, as when it has expired. */
@@ -96,9 +104,7 @@ final class RegularJoin implements Logic {
             if (Arrays.equals(kept, FIELDS, kept.length, value, FIELDS, value.length)) {
                 rows.remove(row.key());
                 workspace.expiry().cancel(Binary.word(kept, DEADLINE, Long.BYTES), key, part(side, row.key()));
-                if (Binary.word(kept, 0, Long.BYTES) == 0) {
-                    pairs.emitAlone(key, side, value, FIELDS, true);
-                }
+                emitOwn(key, side, value, Binary.word(kept, 0, Long.BYTES), true);
                 return true;
             }
         }

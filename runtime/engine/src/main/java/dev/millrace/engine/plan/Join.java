@@ -18,16 +18,28 @@ public record Join(
         @Nullable Bounds bounds,
         @Nullable Pipeline condition) implements OperatorPlan {
 
-    /** Which inputs' rows are emitted, beside NULLs, if they have no partner. */
+    /** What is emitted. */
     public enum Type {
         INNER,
         LEFT,
         RIGHT,
-        FULL;
+        FULL,
+        /** No pairs, but once, beside NULLs, each left row that has a partner. */
+        SEMI,
+        /** Likewise each that has none. */
+        ANTI;
 
-        /** @param side 0 for the left input, and 1 for the right */
+        /**
+         * Whether that input's rows are emitted, beside NULLs, if they have no partner.
+         *
+         * @param side 0 for the left input, and 1 for the right
+         */
         public boolean preserves(int side) {
-            return this == FULL || this == (side == 0 ? LEFT : RIGHT);
+            return this == FULL || (side == 0 ? this == LEFT || this == ANTI : this == RIGHT);
+        }
+
+        public boolean emitsPairs() {
+            return this != SEMI && this != ANTI;
         }
     }
 
@@ -52,7 +64,7 @@ public record Join(
 
     @Override
     public boolean updating() {
-        return bounds == null && (type != Type.INNER || left.updating() || right.updating());
+        return bounds == null && (type.preserves(0) || type.preserves(1) || left.updating() || right.updating());
     }
 
     @Override

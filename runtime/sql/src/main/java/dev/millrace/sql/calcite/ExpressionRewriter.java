@@ -55,13 +55,15 @@ final class ExpressionRewriter {
     private final ScalarSyntax scalars;
     private final NestedSyntax nested = new NestedSyntax(this);
     private final AggregateRewriter aggregates;
+    private final SubqueryRewriter subqueries;
     private final Function<String, Optional<ScalarFunction>> userFunctions;
 
     /** The parser repeats x in each arm of {@code CASE x WHEN}, so a short text can have a vast tree. */
     private int visited;
 
     /** @param userFunctions finds one of the job's own by its name, in upper case */
-    ExpressionRewriter(QueryText text, ZoneId zone, Function<String, Optional<ScalarFunction>> userFunctions) {
+    ExpressionRewriter(QueryText text, ZoneId zone, Function<String, Optional<ScalarFunction>> userFunctions, QueryRewriter queries) {
+        this.subqueries = new SubqueryRewriter(this, queries);
         this.userFunctions = userFunctions;
         this.aggregates = new AggregateRewriter(this, text);
         this.text = text;
@@ -122,10 +124,11 @@ final class ExpressionRewriter {
     private SqlNode rewriteCall(SqlCall call, int depth) {
         if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
             throw QueryText.fault(
-                    call.getParserPosition(), "a subquery is not supported in an expression, only in FROM and WITH");
+                    call.getParserPosition(), "a subquery is not supported as a value; join it in FROM");
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT).replace("TRANSLATE3", "TRANSLATE");
         return ownCall(call, name, depth)
+                .or(() -> subqueries.call(call, depth))
                 .or(() -> aggregates.call(call, depth))
                 .or(() -> scalars.call(call, name, depth).or(() -> nested.call(call, name, depth)))
                 .orElseGet(() -> byKind(call, name, depth));

@@ -1,4 +1,6 @@
 package dev.millrace.sql.calcite;
+import dev.millrace.sql.expr.QueryException;
+import org.apache.calcite.rex.RexSubQuery;
 
 import dev.millrace.sql.expr.Role;
 import dev.millrace.sql.expr.Term;
@@ -20,7 +22,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 final class Expressions {
     private final List<Term> columns;
 
-    /** The columns on the left of an UNNEST. */
+    /** The columns on the left of an UNNEST, or of the query around a subquery. */
     private final List<Term> correlated;
 
     private final Map<RexNode, Term> computed;
@@ -57,6 +59,9 @@ final class Expressions {
         Term known = computed.isEmpty() ? null : computed.get(node);
         if (known != null) {
             return known;
+        }
+        if (node instanceof RexSubQuery) {
+            throw new QueryException("IN or EXISTS with a subquery is supported only as a condition of its own in WHERE or HAVING, which AND may join to others");
         }
         RexCall call = (RexCall) node;
         List<Term> operands = terms(call.getOperands());

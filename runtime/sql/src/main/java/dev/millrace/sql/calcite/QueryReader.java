@@ -91,7 +91,7 @@ public final class QueryReader {
     public Query read(String sql) {
         QueryText text = new QueryText(sql);
         QueryRewriter rewriter =
-                new QueryRewriter(text, tables, new ExpressionRewriter(text, zone, userFunctions), zone);
+                new QueryRewriter(text, tables, userFunctions, zone);
         SqlValidator validator = new Validator(catalog, types);
         SqlNode validated;
         try {

@@ -1,4 +1,7 @@
 package dev.millrace.sql.calcite;
+import java.util.Optional;
+import dev.millrace.sql.function.ScalarFunction;
+import java.util.function.Function;
 
 import dev.millrace.sql.query.Catalog;
 import dev.millrace.sql.query.Windows;
@@ -46,10 +49,10 @@ final class QueryRewriter {
 
     private int reads;
 
-    QueryRewriter(QueryText text, Catalog catalog, ExpressionRewriter expressions, ZoneId zone) {
+    QueryRewriter(QueryText text, Catalog catalog, Function<String, Optional<ScalarFunction>> userFunctions, ZoneId zone) {
         this.text = text;
         this.catalog = catalog;
-        this.expressions = expressions;
+        this.expressions = new ExpressionRewriter(text, zone, userFunctions, this);
         this.overs = expressions.aggregates().overs();
         this.windows = new WindowRewriter(text, zone);
         this.unnests = new UnnestRewriter(text, expressions);

@@ -55,13 +55,28 @@ final class Translator {
     /** @param where conditions on the result, which a join may be able to use */
     private Relation translate(RelNode rel, List<RexNode> where) {
         if (rel instanceof Filter filter) {
-            return translate(filter.getInput(), Terms.concat(Expressions.conjuncts(filter.getCondition()), where));
+            return filtered(filter, Expressions.conjuncts(filter.getCondition()), where);
         }
         if (rel instanceof org.apache.calcite.rel.core.Join join
                 && UnnestRewriter.in(join).isEmpty()) {
             return join(join, where);
         }
         return rel instanceof Project project ? project(project, where) : filter(unfiltered(rel), where);
+    }
+
+    /** @param own the filter's conditions, or those of them that apply here */
+    private Relation filtered(Filter filter, List<RexNode> own, List<RexNode> where) {
+        List<RexNode> plain = new ArrayList<>();
+        List<Membership> tests = new ArrayList<>();
+        SqlParserPos position = positionOf(List.of(filter.getCondition()));
+        own.forEach(condition -> QueryText.at(position, () -> Membership.of(condition, filter)).ifPresentOrElse(tests::add, () -> plain.add(condition)));
+        Relation rows = translate(filter.getInput(), Terms.concat(plain, where));
+        for (Membership test : tests) {
+            Relation outer = rows;
+            Relation members = test.where() == null ? translate(test.source()) : filtered(test.where(), test.conditions(false), List.of());
+            rows = QueryText.at(position, () -> test.apply(siteOf(position), outer, members));
+        }
+        return rows;
     }
 
     private Relation project(Project project, List<RexNode> where) {
@@ -75,10 +90,7 @@ final class Translator {
     }
 
     private Relation filter(Relation rows, List<RexNode> where) {
-        List<Term> conditions = new Expressions(rows.columns()).terms(where);
-        return where.isEmpty()
-                ? rows
-                : QueryText.at(positionOf(where), () -> Numbering.filter(statement, rows, conditions));
+        return where.isEmpty() ? rows : QueryText.at(positionOf(where), () -> Numbering.filter(statement, rows, new Expressions(rows.columns()).terms(where)));
     }
 
     private Relation unfiltered(RelNode rel) {

@@ -33,7 +33,7 @@ final class Validator extends SqlValidatorImpl {
                         SqlStdOperatorTable.COALESCE,
                         SqlStdOperatorTable.AS,
                         SqlStdOperatorTable.CAST,
-                        SqlStdOperatorTable.DESC,
+                        SqlStdOperatorTable.EXISTS, SqlStdOperatorTable.ROW, SqlStdOperatorTable.DESC,
                         SqlStdOperatorTable.NULLS_FIRST,
                         SqlStdOperatorTable.NULLS_LAST),
                 catalog,

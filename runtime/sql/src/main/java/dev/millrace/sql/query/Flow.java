@@ -1,4 +1,5 @@
 package dev.millrace.sql.query;
+import dev.millrace.engine.plan.Join;
 
 import dev.millrace.engine.data.Field;
 import dev.millrace.sql.expr.Term;
@@ -57,13 +58,12 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
      * Repeats the row for each element that meets the conditions.
      *
      * @param id by which terms name its elements
-     * @param outer whether a row without any is kept, with NULLs
+     * @param type how the row is joined with them, as the left side
      */
-    public record Expand(int id, Repeater repeater, List<Term> operands, List<Term> conditions, boolean outer)
-            implements Step {
+    public record Expand(int id, Repeater repeater, List<Term> operands, List<Term> conditions, Join.Type type) implements Step {
         @Override
         public String kind() {
-            return (outer ? "outer " : "") + repeater.name() + " " + id + " of " + operands.size();
+            return type + " " + repeater.name() + " " + id + " of " + operands.size();
         }
 
         @Override
@@ -90,14 +90,14 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
     }
 
     /** Adds the element's fields as columns. The operands and conditions are over the columns, those included. */
-    Flow expand(Repeater repeater, List<Term> operands, List<Term> conditions, boolean outer) {
+    Flow expand(Repeater repeater, List<Term> operands, List<Term> conditions, Join.Type type) {
         int id = nextExpansion();
         List<Term> wider = Terms.concat(
                 columns,
                 IntStream.range(0, repeater.element().size())
                         .mapToObj(i -> Term.element(id, i, repeater.element().get(i)))
                         .toList());
-        Expand step = new Expand(id, repeater, Terms.over(operands, wider), Terms.over(conditions, wider), outer);
+        Expand step = new Expand(id, repeater, Terms.over(operands, wider), Terms.over(conditions, wider), type);
         return new Flow(input, Terms.concat(steps, List.of(step)), wider);
     }
 

@@ -17,6 +17,9 @@ final class Lookups {
         Relation stream = sides.get(1 - tableSide);
         Relation lookedUp = sides.get(tableSide);
         Table table = lookedUp.lookupTable().orElseThrow();
+        if (!type.emitsPairs() && tableSide == 0) {
+            lookedUp.requireStream();
+        }
         if (type.preserves(tableSide)) {
             throw new QueryException("a " + type + " JOIN cannot keep the unmatched rows of the lookup table "
                     + table.name() + ", as the stream never ends; write the stream, LEFT JOIN, and the table");
@@ -48,7 +51,7 @@ final class Lookups {
                         repeater,
                         condition.keys(1 - tableSide),
                         Terms.over(condition.rest(), columns),
-                        type != Join.Type.INNER))
+                        type == Join.Type.RIGHT ? Join.Type.LEFT : type))
                 .project(columns);
     }
 

@@ -1,4 +1,5 @@
 package dev.millrace.sql.query;
+import dev.millrace.engine.plan.Join;
 
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.Sessions;
@@ -81,8 +82,7 @@ public final class Windows {
         Flow repeated = arm.expand(
                 new Flow.Repeater(window.shape(), surroundings -> new WindowsOf(window), element, null),
                 List.of(column),
-                List.of(),
-                false);
+                List.of(), Join.Type.INNER);
         int start = arm.columns().size();
         List<Term> bounds = withRoles(
                 repeated.columns().get(start),
