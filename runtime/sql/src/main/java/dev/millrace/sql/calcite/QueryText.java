@@ -75,16 +75,23 @@ final class QueryText {
             "CALL",
             "BEGIN");
 
+    private final String owner;
     private final String sql;
     private final List<Token> tokens;
 
-    QueryText(String text) {
+    /** @param owner the name of its sink or step */
+    QueryText(String owner, String text) {
+        this.owner = owner;
         if (text.length() > MAX_LENGTH) {
             throw new QueryException("the SQL is longer than " + MAX_LENGTH + " characters; shorten it", 1, 1);
         }
         sql = text.startsWith("\uFEFF") ? text.substring(1) : text;
         tokens = tokenize(sql);
         checkLimits();
+    }
+
+    String owner() {
+        return owner;
     }
 
     static QueryException fault(SqlParserPos position, String message) {

@@ -86,7 +86,7 @@ final class ScalarSyntax {
         String place = call.getParserPosition().getLineNum() + ":"
                 + call.getParserPosition().getColumnNum();
         return expressions.call(
-                draws.computeIfAbsent(place, unused -> Randoms.at(place, function)),
+                draws.computeIfAbsent(place, unused -> Randoms.at(text.owner() + " " + draws.size(), function)),
                 Notation.function(function.name()),
                 call,
                 expressions.rewriteAll(call.getOperandList(), depth));

@@ -43,7 +43,7 @@ public final class Randoms {
         return FUNCTIONS.contains(function);
     }
 
-    /** One of these functions, for the call at one place in a statement. */
+    /** @param place tells this call from the job's others, whatever the layout of its SQL */
     public static ScalarFunction at(String place, ScalarFunction function) {
         Object site = new Object();
         return new ScalarFunction(List.of(function.name() + " at " + place), function.usage(), "", arguments -> {

@@ -27,12 +27,12 @@ public final class Unnests {
      * @param outer whether a row without an element that meets them is kept, with NULLs
      */
     public static Relation join(Relation rows, Unnest unnest, List<Term> conditions, boolean outer) {
-        Join.Type type = outer ? Join.Type.LEFT : Join.Type.INNER;
+        Join.Type join = outer ? Join.Type.LEFT : Join.Type.INNER;
         Term collection = unnest.collection();
         boolean numbered = unnest.numbered();
         if (collection.function().equals("SPLIT") && !numbered) {
             Flow.Repeater pieces = new Flow.Repeater("split", surroundings -> new Pieces(), unnest.element(), null);
-            return rows.map(arm -> arm.expand(pieces, collection.operands(), conditions, type));
+            return rows.map(arm -> arm.expand(pieces, collection.operands(), conditions, join));
         }
         Term array = collection.type().kind() == DataType.Kind.MAP
                 ? Terms.call("MAP_ENTRIES", List.of(collection))
@@ -43,6 +43,6 @@ public final class Unnests {
                 surroundings -> new Elements(type, numbered),
                 unnest.element(),
                 null);
-        return rows.map(arm -> arm.expand(elements, List.of(array), conditions, type));
+        return rows.map(arm -> arm.expand(elements, List.of(array), conditions, join));
     }
 }
