@@ -49,7 +49,8 @@ final class StateText {
             return groups.calls().isEmpty() ? "an entry" : names(groups.calls());
         }
         if (operator instanceof Join join) {
-            return "the rows of both sides of " + (join.type() == Join.Type.INNER || join.type() == Join.Type.ANTI ? "an " : "a ") + join.type()
+            return "the rows of both sides of "
+                    + (join.type() == Join.Type.INNER || join.type() == Join.Type.ANTI ? "an " : "a ") + join.type()
                     + " JOIN";
         }
         if (operator instanceof Rank rank) {

@@ -1,9 +1,9 @@
 package dev.millrace.sql;
-import dev.millrace.engine.plan.Join;
 
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Sink;
+import dev.millrace.engine.plan.Join;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.sql.expr.Expr;
 import dev.millrace.sql.expr.QueryException;
@@ -51,7 +51,8 @@ final class Sinks {
     /** A lookup that keeps every row, and gives nothing to the key, cannot leave a row behind in the sink. */
     private static boolean onlyEnriches(Flow flow, List<Integer> key) {
         List<Term> keys = key.stream().map(flow.columns()::get).toList();
-        return flow.steps().stream().allMatch(step -> step instanceof Flow.Expand expand && expand.type() == Join.Type.LEFT)
+        return flow.steps().stream()
+                        .allMatch(step -> step instanceof Flow.Expand expand && expand.type() == Join.Type.LEFT)
                 && keys.stream()
                         .allMatch(term -> term.reach().expansions().isEmpty() && term.purity() != Term.Purity.VOLATILE);
     }

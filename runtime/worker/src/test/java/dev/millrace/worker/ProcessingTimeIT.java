@@ -1,12 +1,14 @@
 package dev.millrace.worker;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.ThreadWorker;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ProcessingTimeIT {
 
     @Test
@@ -20,7 +22,10 @@ class ProcessingTimeIT {
                 try (var worker = new ThreadWorker(job)) {
                     job.send(300);
 
-                    Eventually.holds(() -> assertThat(job.copies().stream().mapToLong(Long::longValue).sum()).isEqualTo(job.sent()));
+                    Eventually.holds(() -> assertThat(job.copies().stream()
+                                    .mapToLong(Long::longValue)
+                                    .sum())
+                            .isEqualTo(job.sent()));
                 }
             }
         }

@@ -63,7 +63,8 @@ final class SlicedWindows implements Logic {
     /** Each window that has rows sets the timer for the next. A lookup costs less than a timer that would be set twice. */
     private boolean followsAnother(byte[] key, long end) {
         long start = slices.start(end - 1);
-        return slices.windowStart(end) < start && workspace.bucket(SLICE, start, key).get(Bucket.NOTHING) != null;
+        return slices.windowStart(end) < start
+                && workspace.bucket(SLICE, start, key).get(Bucket.NOTHING) != null;
     }
 
     private void acceptStraggler(byte[] key, long sliceEnd) {

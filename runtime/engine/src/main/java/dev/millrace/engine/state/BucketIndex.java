@@ -1,7 +1,8 @@
 package dev.millrace.engine.state;
-import java.util.function.Consumer;
+
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**

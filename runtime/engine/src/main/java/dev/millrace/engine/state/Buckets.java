@@ -5,8 +5,6 @@ import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 

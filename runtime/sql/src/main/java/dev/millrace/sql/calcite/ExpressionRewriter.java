@@ -62,7 +62,11 @@ final class ExpressionRewriter {
     private int visited;
 
     /** @param userFunctions finds one of the job's own by its name, in upper case */
-    ExpressionRewriter(QueryText text, ZoneId zone, Function<String, Optional<ScalarFunction>> userFunctions, QueryRewriter queries) {
+    ExpressionRewriter(
+            QueryText text,
+            ZoneId zone,
+            Function<String, Optional<ScalarFunction>> userFunctions,
+            QueryRewriter queries) {
         this.subqueries = new SubqueryRewriter(this, queries);
         this.userFunctions = userFunctions;
         this.aggregates = new AggregateRewriter(this, text);
@@ -123,8 +127,7 @@ final class ExpressionRewriter {
 
     private SqlNode rewriteCall(SqlCall call, int depth) {
         if (call.isA(SqlKind.QUERY) || call.getKind() == SqlKind.SCALAR_QUERY) {
-            throw QueryText.fault(
-                    call.getParserPosition(), "a subquery is not supported as a value; join it in FROM");
+            throw QueryText.fault(call.getParserPosition(), "a subquery is not supported as a value; join it in FROM");
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT).replace("TRANSLATE3", "TRANSLATE");
         return ownCall(call, name, depth)

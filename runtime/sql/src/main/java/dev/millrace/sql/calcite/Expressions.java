@@ -1,7 +1,6 @@
 package dev.millrace.sql.calcite;
-import dev.millrace.sql.expr.QueryException;
-import org.apache.calcite.rex.RexSubQuery;
 
+import dev.millrace.sql.expr.QueryException;
 import dev.millrace.sql.expr.Role;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.Terms;
@@ -15,6 +14,7 @@ import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -61,7 +61,8 @@ final class Expressions {
             return known;
         }
         if (node instanceof RexSubQuery) {
-            throw new QueryException("IN or EXISTS with a subquery is supported only as a condition of its own in WHERE or HAVING, which AND may join to others");
+            throw new QueryException(
+                    "IN or EXISTS with a subquery is supported only as a condition of its own in WHERE or HAVING, which AND may join to others");
         }
         RexCall call = (RexCall) node;
         List<Term> operands = terms(call.getOperands());

@@ -1,26 +1,27 @@
 package dev.millrace.sql.calcite;
-import java.util.ArrayList;
+
 import dev.millrace.engine.plan.Join;
+import dev.millrace.sql.expr.QueryException;
+import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.query.JoinCondition;
 import dev.millrace.sql.query.Joins;
+import dev.millrace.sql.query.Relation;
+import dev.millrace.sql.query.Statement;
+import dev.millrace.sql.query.Terms;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.millrace.sql.expr.QueryException;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.plan.RelOptUtil;
-import dev.millrace.sql.query.Relation;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import dev.millrace.sql.query.Statement;
-import dev.millrace.sql.expr.Term;
-import dev.millrace.sql.query.Terms;
-
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A condition {@code [NOT] IN (query)} or {@code [NOT] EXISTS (query)}, taken apart for a join with that query's rows.
  *
@@ -29,11 +30,17 @@ import org.apache.calcite.rex.RexSubQuery;
  * @param source the query's rows before its WHERE
  * @param where that WHERE, if it has one
  */
-record Membership(boolean negated, List<RexNode> values, List<RexNode> selected, RelNode source, @Nullable Filter where) {
+record Membership(
+        boolean negated,
+        List<RexNode> values,
+        List<RexNode> selected,
+        RelNode source,
+        @Nullable Filter where) {
 
     /** @param outer the filter that has the condition */
     static Optional<Membership> of(RexNode condition, Filter outer) {
-        boolean negated = condition instanceof RexCall call && call.getOperator().getName().equals("NOT");
+        boolean negated = condition instanceof RexCall call
+                && call.getOperator().getName().equals("NOT");
         if (!((negated ? ((RexCall) condition).getOperands().get(0) : condition) instanceof RexSubQuery subquery)) {
             return Optional.empty();
         }
@@ -45,15 +52,21 @@ record Membership(boolean negated, List<RexNode> values, List<RexNode> selected,
         }
         Filter where = rel instanceof Filter filter ? filter : null;
         RelNode source = where == null ? rel : where.getInput();
-        if (!RelOptUtil.getVariablesUsed(source).isEmpty() || !outer.getVariablesSet().containsAll(RelOptUtil.getVariablesUsed(subquery.rel))) {
-            throw new QueryException("a subquery can read the columns of the query around it only in its own outermost WHERE, and not under a GROUP BY; write a join");
+        if (!RelOptUtil.getVariablesUsed(source).isEmpty()
+                || !outer.getVariablesSet().containsAll(RelOptUtil.getVariablesUsed(subquery.rel))) {
+            throw new QueryException(
+                    "a subquery can read the columns of the query around it only in its own outermost WHERE, and not under a GROUP BY; write a join");
         }
         return Optional.of(new Membership(negated, subquery.getOperands(), selected, source, where));
     }
 
     /** The query's conditions that read the outer query's columns, or the others. */
     List<RexNode> conditions(boolean correlated) {
-        return where == null ? List.of() : Expressions.conjuncts(where.getCondition()).stream().filter(condition -> RexUtil.containsCorrelation(condition) == correlated).toList();
+        return where == null
+                ? List.of()
+                : Expressions.conjuncts(where.getCondition()).stream()
+                        .filter(condition -> RexUtil.containsCorrelation(condition) == correlated)
+                        .toList();
     }
 
     /** The outer rows that meet the condition. */
@@ -63,7 +76,8 @@ record Membership(boolean negated, List<RexNode> values, List<RexNode> selected,
         Expressions inner = new Expressions(both.subList(width, both.size()), outer.columns(), Map.of());
         List<Term> on = new ArrayList<>(inner.terms(conditions(true)));
         for (int i = 0; i < values.size(); i++) {
-            Term equal = Terms.call("=", List.of(new Expressions(outer.columns()).term(values.get(i)), inner.term(selected.get(i))));
+            Term equal = Terms.call(
+                    "=", List.of(new Expressions(outer.columns()).term(values.get(i)), inner.term(selected.get(i))));
             // A NULL may equal anything, so it keeps every row from being NOT IN.
             on.add(negated ? Terms.call("NOT", List.of(Terms.call("IS FALSE", List.of(equal)))) : equal);
         }

@@ -90,8 +90,7 @@ public final class QueryReader {
     /** @throws QueryException if the query is wrong, or uses what is not supported */
     public Query read(String sql) {
         QueryText text = new QueryText(statement.name(), sql);
-        QueryRewriter rewriter =
-                new QueryRewriter(text, tables, userFunctions, zone);
+        QueryRewriter rewriter = new QueryRewriter(text, tables, userFunctions, zone);
         SqlValidator validator = new Validator(catalog, types);
         SqlNode validated;
         try {

@@ -1,8 +1,6 @@
 package dev.millrace.sql.calcite;
-import java.util.Optional;
-import dev.millrace.sql.function.ScalarFunction;
-import java.util.function.Function;
 
+import dev.millrace.sql.function.ScalarFunction;
 import dev.millrace.sql.query.Catalog;
 import dev.millrace.sql.query.Windows;
 import java.time.ZoneId;
@@ -12,7 +10,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinConditionType;
@@ -49,7 +49,8 @@ final class QueryRewriter {
 
     private int reads;
 
-    QueryRewriter(QueryText text, Catalog catalog, Function<String, Optional<ScalarFunction>> userFunctions, ZoneId zone) {
+    QueryRewriter(
+            QueryText text, Catalog catalog, Function<String, Optional<ScalarFunction>> userFunctions, ZoneId zone) {
         this.text = text;
         this.catalog = catalog;
         this.expressions = new ExpressionRewriter(text, zone, userFunctions, this);

@@ -69,11 +69,14 @@ final class Translator {
         List<RexNode> plain = new ArrayList<>();
         List<Membership> tests = new ArrayList<>();
         SqlParserPos position = positionOf(List.of(filter.getCondition()));
-        own.forEach(condition -> QueryText.at(position, () -> Membership.of(condition, filter)).ifPresentOrElse(tests::add, () -> plain.add(condition)));
+        own.forEach(condition -> QueryText.at(position, () -> Membership.of(condition, filter))
+                .ifPresentOrElse(tests::add, () -> plain.add(condition)));
         Relation rows = translate(filter.getInput(), Terms.concat(plain, where));
         for (Membership test : tests) {
             Relation outer = rows;
-            Relation members = test.where() == null ? translate(test.source()) : filtered(test.where(), test.conditions(false), List.of());
+            Relation members = test.where() == null
+                    ? translate(test.source())
+                    : filtered(test.where(), test.conditions(false), List.of());
             rows = QueryText.at(position, () -> test.apply(siteOf(position), outer, members));
         }
         return rows;
@@ -90,7 +93,11 @@ final class Translator {
     }
 
     private Relation filter(Relation rows, List<RexNode> where) {
-        return where.isEmpty() ? rows : QueryText.at(positionOf(where), () -> Numbering.filter(statement, rows, new Expressions(rows.columns()).terms(where)));
+        return where.isEmpty()
+                ? rows
+                : QueryText.at(
+                        positionOf(where),
+                        () -> Numbering.filter(statement, rows, new Expressions(rows.columns()).terms(where)));
     }
 
     private Relation unfiltered(RelNode rel) {

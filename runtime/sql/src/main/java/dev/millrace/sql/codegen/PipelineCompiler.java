@@ -1,9 +1,9 @@
 package dev.millrace.sql.codegen;
-import dev.millrace.engine.plan.Join;
 
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.data.Slice;
+import dev.millrace.engine.plan.Join;
 import dev.millrace.engine.plan.Pipeline;
 import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.sql.expr.Term;
@@ -146,7 +146,8 @@ public final class PipelineCompiler {
                         .map(condition -> unless(condition, "return false;"))
                         .toList(),
                 "return true;");
-        String each = "if (%s(in)) { alone = false; %s }".formatted(meets, expand.type() == Join.Type.ANTI ? "" : body + "(in);");
+        String each = "if (%s(in)) { alone = false; %s }"
+                .formatted(meets, expand.type() == Join.Type.ANTI ? "" : body + "(in);");
         if (constants.batchesCalls()) {
             // A rehearsal goes on to the next element, so that the calls of all join one batch.
             each = "try { %s } catch (%s e) { alone = false; }"
@@ -162,7 +163,8 @@ public final class PipelineCompiler {
                 "%s = %s;".formatted(current, constants.perTask(Row.class, surroundings -> new Row(width))),
                 "boolean alone = true;",
                 "elements.start(%s);".formatted(operands),
-                "while (%selements.next(%s)) { element++; %s }".formatted(expand.type().emitsPairs() ? "" : "alone && ", current, each),
+                "while (%selements.next(%s)) { element++; %s }"
+                        .formatted(expand.type().emitsPairs() ? "" : "alone && ", current, each),
                 expand.type().preserves(0)
                         ? "if (alone) { %s.setNull(0, %s); element++; %s(in); }".formatted(current, width, body)
                         : "");

@@ -1,7 +1,7 @@
 package dev.millrace.sql.query;
-import dev.millrace.engine.plan.Join;
 
 import dev.millrace.engine.data.Field;
+import dev.millrace.engine.plan.Join;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.runtime.Expansion;
 import java.util.ArrayList;
@@ -60,7 +60,8 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
      * @param id by which terms name its elements
      * @param type how the row is joined with them, as the left side
      */
-    public record Expand(int id, Repeater repeater, List<Term> operands, List<Term> conditions, Join.Type type) implements Step {
+    public record Expand(int id, Repeater repeater, List<Term> operands, List<Term> conditions, Join.Type type)
+            implements Step {
         @Override
         public String kind() {
             return type + " " + repeater.name() + " " + id + " of " + operands.size();

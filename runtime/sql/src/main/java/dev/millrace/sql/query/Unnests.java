@@ -1,8 +1,8 @@
 package dev.millrace.sql.query;
-import dev.millrace.engine.plan.Join;
 
 import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Field;
+import dev.millrace.engine.plan.Join;
 import dev.millrace.sql.expr.Term;
 import dev.millrace.sql.runtime.Elements;
 import dev.millrace.sql.runtime.Pieces;

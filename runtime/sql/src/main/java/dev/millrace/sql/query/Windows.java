@@ -1,7 +1,7 @@
 package dev.millrace.sql.query;
-import dev.millrace.engine.plan.Join;
 
 import dev.millrace.engine.data.Field;
+import dev.millrace.engine.plan.Join;
 import dev.millrace.engine.plan.Sessions;
 import dev.millrace.engine.plan.Time;
 import dev.millrace.engine.plan.Window;
@@ -82,7 +82,8 @@ public final class Windows {
         Flow repeated = arm.expand(
                 new Flow.Repeater(window.shape(), surroundings -> new WindowsOf(window), element, null),
                 List.of(column),
-                List.of(), Join.Type.INNER);
+                List.of(),
+                Join.Type.INNER);
         int start = arm.columns().size();
         List<Term> bounds = withRoles(
                 repeated.columns().get(start),

@@ -1,11 +1,12 @@
 package dev.millrace.sql.runtime;
+
+import dev.millrace.engine.binary.KeyHash;
+import dev.millrace.engine.data.ByteSink;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.nio.ByteBuffer;
-import dev.millrace.engine.data.ByteSink;
-import java.util.stream.IntStream;
-import dev.millrace.engine.binary.KeyHash;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Rows that are found by the keys that their bytes begin with. No key may begin another. It never changes. */
 final class KeyedRows {
@@ -23,7 +24,10 @@ final class KeyedRows {
         private final IntStream.Builder hashes = IntStream.builder();
 
         void add(byte[] key, byte[] value) {
-            rows.add(ByteBuffer.allocate(key.length + value.length).put(key).put(value).array());
+            rows.add(ByteBuffer.allocate(key.length + value.length)
+                    .put(key)
+                    .put(value)
+                    .array());
             hashes.add(KeyHash.forState(key, 0, key.length));
         }
 
@@ -59,7 +63,8 @@ final class KeyedRows {
 
     private int from(int first, ByteSink key) {
         int row = first;
-        while (row != NONE && !Arrays.equals(rows[row], 0, Math.min(key.size(), rows[row].length), key.array(), 0, key.size())) {
+        while (row != NONE
+                && !Arrays.equals(rows[row], 0, Math.min(key.size(), rows[row].length), key.array(), 0, key.size())) {
             row = chain[row];
         }
         return row;

@@ -12,11 +12,7 @@ import dev.millrace.engine.plan.TableRows;
 import dev.millrace.engine.user.HeldRows;
 import dev.millrace.engine.user.Lookahead;
 import dev.millrace.engine.user.Supervisor;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
