@@ -61,7 +61,7 @@ spec:
                         description: "Whether the bucket goes in the path and not in the host name. Default: true with an endpoint, otherwise false."
                         type: "boolean"
                       region:
-                        description: "The bucket's region. Default: the AWS SDK's default chain."
+                        description: "The bucket's region. Default: AWS_REGION, AWS_DEFAULT_REGION, the AWS profile's, or else us-east-1."
                         type: "string"
                       secretName:
                         description: "A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the AWS SDK's default chain."
@@ -122,7 +122,7 @@ spec:
                           description: "Whether the bucket goes in the path and not in the host name. Default: true with an endpoint, otherwise false."
                           type: "boolean"
                         region:
-                          description: "The bucket's region. Default: the AWS SDK's default chain."
+                          description: "The bucket's region. Default: AWS_REGION, AWS_DEFAULT_REGION, the AWS profile's, or else us-east-1."
                           type: "string"
                         secretName:
                           description: "A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the AWS SDK's default chain."
@@ -570,7 +570,7 @@ spec:
                           description: "Whether the bucket goes in the path and not in the host name. Default: true with an endpoint, otherwise false."
                           type: "boolean"
                         region:
-                          description: "The bucket's region. Default: the AWS SDK's default chain."
+                          description: "The bucket's region. Default: AWS_REGION, AWS_DEFAULT_REGION, the AWS profile's, or else us-east-1."
                           type: "string"
                         secretName:
                           description: "A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the AWS SDK's default chain."
@@ -641,6 +641,9 @@ spec:
                 type: "string"
               lag:
                 description: "Records not yet processed, over all stages. Absent unless every partition reports."
+                type: "integer"
+              lagSeconds:
+                description: "The age of the oldest record that a task with lag has got to, by its Kafka timestamp. Absent if unknown."
                 type: "integer"
               lastCheckpoint:
                 description: "The newest checkpoint."

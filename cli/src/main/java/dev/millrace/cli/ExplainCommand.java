@@ -6,13 +6,17 @@ import dev.millrace.cli.manifest.PlannedJob;
 import dev.millrace.crd.job.Parallelism;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.slots.SlotPlan;
+import dev.millrace.crd.spec.Faults;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
@@ -20,6 +24,7 @@ import picocli.CommandLine.Option;
 @Command(name = "explain", description = "Prints a job's stages, their state, and its slots and pods.")
 final class ExplainCommand extends JobCommand {
     private static final int MAX_PARTITIONS = 1_000_000;
+    private static final Pattern SOURCE_AND_COUNT = Pattern.compile("([^=]+)=(-?\\d{1,9})");
 
     enum Output {
         TEXT,
@@ -33,7 +38,9 @@ final class ExplainCommand extends JobCommand {
             hideParamSyntax = true,
             description =
                     "The partitions of a source's topic; repeat it for each source. Default: parallelism.desired.")
-    private Map<String, Integer> partitions = new LinkedHashMap<>();
+    private List<String> partitionCounts = new ArrayList<>();
+
+    private final Map<String, Integer> partitions = new LinkedHashMap<>();
 
     @Option(
             names = "--max-parallelism",
@@ -52,14 +59,10 @@ final class ExplainCommand extends JobCommand {
         if (maxParallelism < 1) {
             throw wrongCall("--max-parallelism must be 1 or more");
         }
+        partitionCounts.forEach(this::addPartitions);
         Manifest manifest = manifest();
         PlannedJob planned = manifest.plan();
-        partitions.forEach((source, count) -> {
-            checkSource("--partitions", source, planned.job());
-            if (count < 1 || count > MAX_PARTITIONS) {
-                throw wrongCall("--partitions: " + source + " must have from 1 to " + MAX_PARTITIONS + " partitions");
-            }
-        });
+        partitions.keySet().forEach(source -> checkSource("--partitions", source, planned.job()));
         SlotPlan slots = SlotPlan.of(planned.job(), shapes(planned), maxParallelism);
         manifest.warnings(planned.plan()).forEach(warning -> err().println("warning: " + warning));
         if (output == Output.JSON) {
@@ -68,6 +71,19 @@ final class ExplainCommand extends JobCommand {
             new PlanText(planned, slots, maxParallelism).lines().forEach(out()::println);
         }
         return ExitCode.OK;
+    }
+
+    private void addPartitions(String pair) {
+        Matcher parts = SOURCE_AND_COUNT.matcher(pair);
+        if (!parts.matches()) {
+            throw wrongCall("--partitions takes SOURCE=N, as in orders=7, and not " + Faults.quote(pair));
+        }
+        int count = Integer.parseInt(parts.group(2));
+        if (count < 1 || count > MAX_PARTITIONS) {
+            throw wrongCall(
+                    "--partitions: " + parts.group(1) + " must have from 1 to " + MAX_PARTITIONS + " partitions");
+        }
+        partitions.put(parts.group(1), count);
     }
 
     private List<StageShape> shapes(PlannedJob planned) {

@@ -84,6 +84,9 @@ final class PreviewCommand extends JobCommand {
             }
             long late = preview.finish();
             out().flush();
+            preview.nullColumns()
+                    .forEach(column -> err().println("note: " + column
+                            + " was NULL in every record; check that its name matches the field's, in case too"));
             if (late > 0) {
                 err().println("note: rows left out because their window had closed: " + late
                         + "; a longer watermark.delay would admit them");

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExplainCommandTest extends JobFiles {
     @Test
@@ -38,6 +40,15 @@ class ExplainCommandTest extends JobFiles {
                         "2 = min(partitions 12, desired 3, maxParallelism 2), limited by maxParallelism",
                         "Slots: 4",
                         "Pods:  1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"7", "orders=", "orders=many", "orders=99999999999"})
+    void showsHowToGiveAPartitionCount(String wrong) throws IOException {
+        Call call = millrace("explain", job(TOTALS), "--partitions", wrong);
+
+        assertThat(call.status()).isEqualTo(2);
+        assertThat(call.err()).contains("--partitions takes SOURCE=N, as in orders=7");
     }
 
     @Test

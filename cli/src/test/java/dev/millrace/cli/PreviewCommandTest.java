@@ -39,6 +39,16 @@ class PreviewCommandTest extends JobFiles {
     }
 
     @Test
+    void notesAColumnThatNeverHadAValue() throws IOException {
+        Call call = preview(TOTALS, "{\"Region\":\"west\",\"qty\":1}\n{\"Region\":\"east\"}".getBytes(UTF_8));
+
+        assertThat(call.status()).isZero();
+        assertThat(call.err())
+                .contains("note: orders.region was NULL in every record")
+                .doesNotContain("qty");
+    }
+
+    @Test
     void readsSeveralFilesOfASourceInTurn() throws IOException {
         Path first = write("a=1.jsonl", ORDERS.substring(0, ORDERS.indexOf('\n')));
         Path rest = write("b.jsonl", ORDERS.substring(ORDERS.indexOf('\n')));

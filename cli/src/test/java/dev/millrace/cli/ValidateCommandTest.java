@@ -43,12 +43,22 @@ class ValidateCommandTest extends JobFiles {
         assertThat(call.err()).contains(job + ":" + line + ": ", advice).doesNotContain("\tat ");
     }
 
-    @Test
-    void checksTheValuesOfKafkasProperties() throws IOException {
-        Call call = millrace("validate", job(with(TOTALS, "kafka: {properties: {linger.ms: soon}}")));
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            linger.ms: soon                           | linger.ms needs a value
+            max.in.flight.requests.per.connection: 10 | at most 5
+            session.timeout.ms: 400                   | heartbeat.interval.ms (500)
+            heartbeat.interval.ms: 10000              | session.timeout.ms (10000)
+            security.protocol: sasl_ssl               | asks for SASL
+            delivery.timeout.ms: 30000                | linger.ms plus request.timeout.ms, which is 30050
+            buffer.memory: 1000                       | at least batch.size
+            default.api.timeout.ms: 5000              | request.timeout.ms, which is 10000
+            """)
+    void checksKafkasPropertiesAloneAndTogether(String property, String fault) throws IOException {
+        Call call = millrace("validate", job(with(TOTALS, "kafka: {properties: {" + property + "}}")));
 
         assertThat(call.status()).isEqualTo(1);
-        assertThat(call.err()).contains("job.yaml:5: spec.kafka.properties", "linger.ms");
+        assertThat(call.err()).contains("job.yaml:5: spec.kafka.properties", fault);
     }
 
     @Test

@@ -21,6 +21,7 @@ import java.io.PrintWriter;
 import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 
 /** A valid job, of which one sink is printed. All its sinks run, since a fault in any would stop the real job. */
@@ -29,6 +30,7 @@ public final class Preview implements AutoCloseable {
     private final Set<String> sources = new LinkedHashSet<>();
     private final Set<String> reached = new HashSet<>();
     private final SinkPrinter printer;
+    private final NullColumns nullColumns;
     private final InMemoryJob running;
 
     /** Reads the tables. */
@@ -47,9 +49,10 @@ public final class Preview implements AutoCloseable {
             }
         }
         printer = new SinkPrinter(updating, changelog, out);
+        nullColumns = new NullColumns(job, JobCodecs.of(job, plan));
         running = new InMemoryJob(
                 plan,
-                JobCodecs.of(job, plan),
+                nullColumns,
                 new Surroundings(InstantSource.system(), tables::rows),
                 name -> name.equals(sink) ? printer : (key, value) -> {});
     }
@@ -101,6 +104,11 @@ public final class Preview implements AutoCloseable {
         }
         printer.finish();
         return running.lateRows();
+    }
+
+    /** The columns that the job reads and that were NULL in every record so far, each as {@code SOURCE.COLUMN}. */
+    public List<String> nullColumns() {
+        return nullColumns.names();
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CheckpointSettings(URI location, Duration interval, boolean async, long maxReplay, int retain, S3 s3) {
 
-    /** Nulls leave the choice to the AWS SDK's default chains. */
+    /** Nulls leave the choice to the environment. */
     public record S3(
             @Nullable URI endpoint,
             @Nullable String region,

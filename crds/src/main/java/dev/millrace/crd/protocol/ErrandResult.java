@@ -9,5 +9,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param problem null on success
  * @param stages the plan's stages, from a successful {@link Errand#PREPARE}; otherwise empty
+ * @param footprint whether a {@link Errand#PREPARE} tried to write the job record, before which it creates nothing
  */
-public record ErrandResult(@Nullable Problem problem, List<StageShape> stages, List<String> warnings) {}
+public record ErrandResult(
+        @Nullable Problem problem, List<StageShape> stages, List<String> warnings, boolean footprint) {
+    public static ErrandResult failure(Problem problem, boolean footprint) {
+        return new ErrandResult(problem, List.of(), List.of(), footprint);
+    }
+}

@@ -43,7 +43,9 @@ public record CheckpointSpec(
             @Nullable
             String endpoint,
 
-            @JsonPropertyDescription("The bucket's region. Default: the AWS SDK's default chain.") @Nullable
+            @JsonPropertyDescription(
+                    "The bucket's region. Default: AWS_REGION, AWS_DEFAULT_REGION, the AWS profile's, or else us-east-1.")
+            @Nullable
             String region,
 
             @JsonPropertyDescription(

@@ -57,6 +57,11 @@ public record JobStatus(
         @Nullable
         Long lag,
 
+        @JsonPropertyDescription(
+                "The age of the oldest record that a task with lag has got to, by its Kafka timestamp. Absent if unknown.")
+        @Nullable
+        Long lagSeconds,
+
         @JsonPropertyDescription("The position in each partition; the 20 with the most lag if there are more.")
         List<PartitionProgress> progress,
 

@@ -24,10 +24,20 @@ record Deletion(Course course, @Nullable Notice farewell) {
     /** Counted from when the operator first sees the deletion, so that one that was away still cleans up. */
     static final Duration DEADLINE = Duration.ofMinutes(4);
 
+    private static final Duration ANSWER_PATIENCE = Duration.ofMinutes(1);
+
     static Deletion step(Observation seen, ClusterSettings cluster) {
         Ledger ledger = seen.ledger();
         if (ledger.deletingSince() == null) {
-            ledger = Tries.abandon(seen, ledger).withDeletingSince(Times.text(seen.now()));
+            ledger = ledger.withDeletingSince(Times.text(seen.now()));
+        }
+        Attempt attempt = ledger.attempt();
+        if (attempt != null && attempt.errand() != Errand.CLEANUP) {
+            if (awaitsAnswer(seen, ledger, attempt)) {
+                return new Deletion(
+                        new Course(ledger, Revisions.of(seen, ledger, cluster), null, null, false, false), null);
+            }
+            ledger = Tries.abandon(seen, ledger);
         }
         Revisions revisions = Revisions.of(seen, ledger, cluster);
         // A foreground deletion takes the ConfigMaps first. The spec leads to the same topics and files.
@@ -47,6 +57,16 @@ record Deletion(Course course, @Nullable Notice farewell) {
                 hopeless(seen, tries.ledger(), revision)
                         .map(why -> abandoned(seen, why))
                         .orElse(null));
+    }
+
+    /** Cut short, a first PREPARE would need a clean-up, which cannot succeed if the job's addresses were always wrong. */
+    private static boolean awaitsAnswer(Observation seen, Ledger ledger, Attempt attempt) {
+        Instant since = Instant.parse(Objects.requireNonNull(ledger.deletingSince()));
+        return ledger.footprint() == null
+                && seen.now().isBefore(since.plus(ANSWER_PATIENCE))
+                && seen.errand(Tries.podName(seen, ledger, attempt))
+                        .filter(pod -> pod.placed() && !pod.ended() && pod.trouble() == null)
+                        .isPresent();
     }
 
     static Instant deadline(String deletingSince) {

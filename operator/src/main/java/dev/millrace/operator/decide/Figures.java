@@ -45,6 +45,21 @@ record Figures(Fleet fleet) {
                 : all.stream().mapToLong(PartitionProgress::lag).sum();
     }
 
+    @Nullable
+    Long lagSeconds() {
+        List<TaskReport> behind = Stream.concat(tasks(true), tasks(false))
+                .filter(task -> task.offset() != null && task.end() != null && task.offset() < task.end())
+                .toList();
+        if (lag() == null || behind.stream().anyMatch(task -> task.lagMillis() == null)) {
+            return null;
+        }
+        return behind.stream()
+                        .mapToLong(task -> Objects.requireNonNull(task.lagMillis()))
+                        .max()
+                        .orElse(0)
+                / 1000;
+    }
+
     List<PartitionProgress> progress() {
         List<PartitionProgress> all = allProgress();
         return all.size() <= PARTITIONS_SHOWN

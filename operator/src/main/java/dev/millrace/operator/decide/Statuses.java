@@ -51,6 +51,7 @@ final class Statuses {
                 seen.job().workerSelector(),
                 stages,
                 figures.lag(),
+                figures.lagSeconds(),
                 figures.progress(),
                 figures.watermark(),
                 figures.lastCheckpoint(before.map(JobStatus::lastCheckpoint).orElse(null)),

@@ -12,7 +12,6 @@ import dev.millrace.operator.observe.Observation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +23,6 @@ import org.jspecify.annotations.Nullable;
 record Tries(Ledger ledger, @Nullable ErrandResult answer) {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
-
-    /** Faults that a first PREPARE finds before it creates anything. */
-    private static final Set<Reason> FOUND_EARLY = Set.of(
-            Reason.InvalidSpec,
-            Reason.InvalidSql,
-            Reason.SecretNotFound,
-            Reason.BucketNotFound,
-            Reason.TopicNotFound,
-            Reason.TableUnavailable,
-            Reason.TableInvalid);
 
     /** @param isFinal whether a fault is not worth another try */
     static Tries advance(Observation seen, Ledger ledger, @Nullable Need need, Predicate<Reason> isFinal) {
@@ -115,9 +104,9 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
 
     /** A job that never started needs a clean-up only if a PREPARE may have got far enough to create something. */
     private static Ledger noteFootprint(Ledger ledger, Attempt attempt, ErrandPod pod) {
-        Problem problem = pod.result() == null ? null : pod.result().problem();
+        ErrandResult result = pod.result();
         boolean harmless = pod.ended()
-                ? problem != null && FOUND_EARLY.contains(problem.reason())
+                ? result != null && result.problem() != null && !result.footprint()
                 : !pod.placed() || pod.trouble() != null;
         return harmless || ledger.accepted() != null || attempt.errand() != Errand.PREPARE
                 ? ledger

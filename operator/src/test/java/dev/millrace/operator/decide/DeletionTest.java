@@ -41,19 +41,34 @@ class DeletionTest {
     @ParameterizedTest
     @CsvSource({
         "InvalidSql, false",
-        "BucketNotFound, false",
-        "TopicNotFound, false",
-        "SecretNotFound, false",
-        "KafkaUnavailable, true",
-        "StorageRefused, true"
+        "KafkaUnavailable, false",
+        "StorageRefused, false",
+        "KafkaRefused, true",
+        "InvalidSpec, true"
     })
     void aJobThatNeverStartedIsCleanedUpIfItMayHaveCreatedSomething(Reason found, boolean cleaned) {
         World world = new World("{}");
+        world.errandWrites = cleaned;
         world.errandFinds = new Problem(found, "found");
         world.settle().errandFinds = null;
 
         assertThat(world.delete().settle().released).isTrue();
         assertThat(world.errandsRun.contains(Errand.CLEANUP)).isEqualTo(cleaned);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, false", "60, true"})
+    void aFirstPrepareThatIsAtWorkGetsAMinuteToSayThatItCreatedNothing(int seconds, boolean cleaned) {
+        World world = new World("{}");
+        world.errandBusy = true;
+        world.settle().delete().round().pass(Duration.ofSeconds(seconds));
+        assertThat(world.released).isFalse();
+
+        world.errandBusy = false;
+        world.errandFinds = cleaned ? null : new Problem(Reason.KafkaUnavailable, "no broker answers");
+
+        assertThat(world.settle().released).isTrue();
+        assertThat(world.errandsRun).containsExactly(cleaned ? Errand.CLEANUP : Errand.PREPARE);
     }
 
     @Test

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FiguresTest {
     private static final StageShape SOURCE = new StageShape("orders", true, 1);
@@ -30,6 +32,13 @@ class FiguresTest {
         assertThat(figures.watermark()).isEqualTo(new WatermarkStatus("1970-01-01T00:00:02.500Z", "orders-1", false));
     }
 
+    @ParameterizedTest
+    @CsvSource({"70, 42500, 42", "100, 42500, 0", "100, , 0", "70, , "})
+    void lagInSecondsIsThatOfTheTasksWithLag(long offset, Long millis, Long seconds) {
+        assertThat(figures(stage(SOURCE, task(0, offset, millis, null))).lagSeconds())
+                .isEqualTo(seconds);
+    }
+
     @Test
     void aPartitionThatChangesHandsCountsOnce() {
         Figures figures = figures(stage(SOURCE, task(0, 70L, null)), stage(SOURCE, task(0, 40L, null)));
@@ -42,6 +51,7 @@ class FiguresTest {
         Figures figures = figures(stage(WINDOWS, task(0, 70L, new TaskReport.Time(1L, null, false))));
 
         assertThat(figures.lag()).isNull();
+        assertThat(figures.lagSeconds()).isNull();
         assertThat(figures.watermark()).isNull();
         assertThat(figures.progress()).hasSize(1);
     }
@@ -76,7 +86,19 @@ class FiguresTest {
     }
 
     private static TaskReport task(int partition, Long offset, TaskReport.Time time) {
+        return task(partition, offset, 0L, time);
+    }
+
+    private static TaskReport task(int partition, Long offset, Long lagMillis, TaskReport.Time time) {
         return new TaskReport(
-                "topic", partition, TaskReport.State.RUNNING, offset, 100L, null, time, new TaskReport.Counts(0, 0, 0));
+                "topic",
+                partition,
+                TaskReport.State.RUNNING,
+                offset,
+                100L,
+                lagMillis,
+                null,
+                time,
+                new TaskReport.Counts(0, 0, 0));
     }
 }

@@ -42,7 +42,7 @@ import java.util.stream.IntStream;
  * follow their orders, and its errands answer as the test says.
  */
 final class World {
-    static final ErrandResult DONE = new ErrandResult(null, List.of(), List.of());
+    static final ErrandResult DONE = new ErrandResult(null, List.of(), List.of(), false);
 
     final List<StageShape> shapes =
             new ArrayList<>(List.of(new StageShape("orders", true, 2), new StageShape("totals", false, 2)));
@@ -64,6 +64,12 @@ final class World {
 
     /** What errands find, keeps their pods from starting, and has the API server refuse them. */
     Problem errandFinds;
+
+    /** Whether an errand that finds a problem has tried to write the record by then. */
+    boolean errandWrites;
+
+    /** Whether errands are still at work. */
+    boolean errandBusy;
 
     Cause errandStuck;
     Cause errandRejected;
@@ -240,18 +246,18 @@ final class World {
             if (errand.ended()) {
                 return errand;
             }
-            if (errandStuck != null) {
+            if (errandStuck != null || errandBusy) {
                 return new ErrandPod(errand.pod(), true, false, null, errandStuck);
             }
             errandsRun.add(errandKinds.get(name));
             ErrandResult success = errandKinds.get(name) == Errand.PREPARE
-                    ? new ErrandResult(null, List.copyOf(shapes), List.of())
+                    ? new ErrandResult(null, List.copyOf(shapes), List.of(), true)
                     : DONE;
             return new ErrandPod(
                     errand.pod(),
                     true,
                     true,
-                    errandFinds == null ? success : new ErrandResult(errandFinds, List.of(), List.of()),
+                    errandFinds == null ? success : ErrandResult.failure(errandFinds, errandWrites),
                     null);
         });
     }
@@ -310,6 +316,7 @@ final class World {
                             TaskReport.State.RUNNING,
                             90L,
                             100L,
+                            0L,
                             now.toEpochMilli(),
                             null,
                             new TaskReport.Counts(1, 0, 0)))

@@ -77,7 +77,7 @@ class PodDiagnosisTest {
                 """), null);
 
         assertThat(errand.ended()).isTrue();
-        assertThat(errand.result()).isEqualTo(new ErrandResult(null, List.of(), List.of("slow")));
+        assertThat(errand.result()).isEqualTo(new ErrandResult(null, List.of(), List.of("slow"), false));
     }
 
     @ParameterizedTest

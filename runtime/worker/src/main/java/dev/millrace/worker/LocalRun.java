@@ -5,6 +5,7 @@ import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.WorkerReport;
@@ -81,7 +82,11 @@ public final class LocalRun {
      */
     public void run() {
         try {
-            startup.withJob(id, files, ordinal == 0 ? open -> Optional.of(open.prepare(true)) : this::join, this::work);
+            startup.withJob(
+                    id,
+                    files,
+                    ordinal == 0 ? open -> Optional.of(open.prepare(true, () -> {})) : this::join,
+                    this::work);
         } finally {
             ended.complete(null);
         }
@@ -93,10 +98,11 @@ public final class LocalRun {
             return prepared;
         }
         long startedAt = ManagementFactory.getRuntimeMXBean().getStartTime();
-        if (open.folder()
-                .read()
-                .filter(record -> Passes.completedSince(record, startedAt))
-                .isPresent()) {
+        if (job.trigger() == Trigger.AVAILABLE_NOW
+                && open.folder()
+                        .read()
+                        .filter(record -> Passes.completedSince(record, startedAt))
+                        .isPresent()) {
             // The other workers completed a short pass before this one could join them.
             stop.raise();
         } else if (!waiting) {

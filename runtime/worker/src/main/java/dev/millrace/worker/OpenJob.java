@@ -15,6 +15,7 @@ import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.errand.TopicCheck;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobId;
+import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.record.PlanIdentity;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -53,19 +54,24 @@ public record OpenJob(
     }
 
     /** See {@link Prepare#run}. */
-    public Prepare.Prepared prepare(boolean newPass) {
+    public Prepare.Prepared prepare(boolean newPass, Runnable beforeWrite) {
         tables.load();
-        return new Prepare(job, plan, folder, cluster, InstantSource.system()).run(newPass);
+        return new Prepare(job, plan, folder, cluster, InstantSource.system(), beforeWrite).run(newPass);
     }
 
     /**
      * Takes up a job that an errand has prepared.
      *
      * @return empty if it has not been prepared, or has been sealed since
+     * @throws JobException if a job on Kubernetes has no record, since there workers start only once it is written
      */
     public Optional<Prepare.Prepared> join() {
         tables.load();
-        return folder.read().filter(record -> record.parked() == null).map(record -> {
+        Optional<JobRecord> stored = folder.read();
+        if (stored.isEmpty() && folder.job().uid() != null) {
+            throw folder.recordLost(JobFolder.APPLY_AGAIN);
+        }
+        return stored.filter(record -> record.parked() == null).map(record -> {
             PlanIdentity.check(record, job, plan);
             return new Prepare.Prepared(
                     record, TopicCheck.shapes(plan, record, TopicCheck.describe(cluster, job, plan, record)));

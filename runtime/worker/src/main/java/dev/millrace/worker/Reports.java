@@ -61,6 +61,7 @@ final class Reports {
                 task.state(),
                 task.offset(),
                 end,
+                task.lagMillis(),
                 task.checkpointAt(),
                 task.time(),
                 task.counts());

@@ -5,6 +5,7 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.StateBackend;
+import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.WorkerReport;
@@ -82,9 +83,10 @@ public final class Worker implements AutoCloseable {
                 background,
                 InstantSource.system(),
                 problem -> halt.compareAndSet(null, problem));
+        // The record may still hold the pass of an earlier trigger.
+        JobRecord.Pass pass = open.job().trigger() == Trigger.AVAILABLE_NOW ? record.pass() : null;
         this.signals = prepared.stages().stream()
-                .collect(Collectors.toMap(
-                        StageShape::name, shape -> new StageSignals(shape.partitions(), record.pass())));
+                .collect(Collectors.toMap(StageShape::name, shape -> new StageSignals(shape.partitions(), pass)));
         this.watch = new JobWatch(runtime, signals, prepared.stages(), halt::get);
         TableRefresh.start(open.tables(), closed);
         Threads.run("watch", () -> {

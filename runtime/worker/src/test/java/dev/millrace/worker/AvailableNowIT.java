@@ -58,6 +58,20 @@ class AvailableNowIT {
     }
 
     @Test
+    void aContinuousWorkerIgnoresThePassOfAnEarlierTrigger() {
+        job.send(30);
+        try (OpenJob open = job.open()) {
+            open.prepare(false, () -> {});
+        }
+        job.with("/trigger", "Continuous").send(30);
+
+        try (var worker = new ThreadWorker(job, 1, 2)) {
+            job.awaitExactResults();
+            assertThat(worker.report().completed()).isFalse();
+        }
+    }
+
+    @Test
     void anEditThatChangesThePlanIsRefusedAndALayoutChangeIsNot() {
         job.send(200);
         ThreadWorker.runToCompletion(job);

@@ -2,10 +2,12 @@ package dev.millrace.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.connectors.kafka.Cluster;
 import dev.millrace.connectors.kafka.KafkaCluster;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.checkpoint.CheckpointRef;
 import dev.millrace.engine.storage.FolderStore;
@@ -14,9 +16,13 @@ import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.ThreadWorker;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -99,13 +105,54 @@ class CheckpointIT {
                         .allMatch(task -> task.state() == TaskReport.State.WAITING);
             });
             assertThat(job.counted()).isLessThan(job.sent());
+            Eventually.holds(() -> assertThat(worker.tasks("events")).allMatch(task -> task.lagMillis() > 500));
 
             Files.delete(job.checkpoints());
             Files.move(away, job.checkpoints());
             job.awaitExactResults();
+            Eventually.holds(() -> assertThat(worker.tasks("events")).allMatch(task -> task.lagMillis() == 0));
             Eventually.holds(
                     () -> assertThat(worker.report().checkpointFailure()).isNull());
         }
+    }
+
+    @Test
+    void aDeniedTrimOfTheShuffleLeavesTheStoreCleanAndIsRetriedWhileTheJobIsIdle() {
+        job.with("/checkpoint/retain", 1).send(30);
+        try (var worker = new ThreadWorker(job)) {
+            job.awaitExactResults();
+        }
+        String replaced = named().get(0).name() + "/manifest.json";
+        var denied = new AtomicBoolean(true);
+
+        try (OpenJob open = denyingDeleteRecords(job.open(), denied);
+                var worker = new Worker(open, open.prepare(true, () -> {}), 0, job.newFolder())) {
+            job.send(300);
+            worker.follow(new Orders(Map.of("events", 1, EventJob.TOTALS_STAGE, 1, "windows.window-1", 1)));
+            job.awaitExactResults();
+            long idleSince = System.currentTimeMillis();
+            Eventually.holds(() -> {
+                assertThat(worker.report().checkpointFailure()).contains("clean up");
+                assertThat(new FolderStore(taskFolder()).list("")).doesNotContain(replaced);
+                // By then the last checkpoint has been taken and swept.
+                assertThat(System.currentTimeMillis()).isGreaterThan(idleSince + 2500);
+            });
+
+            denied.set(false);
+            Eventually.holds(
+                    () -> assertThat(worker.report().checkpointFailure()).isNull());
+        }
+    }
+
+    private static OpenJob denyingDeleteRecords(OpenJob open, AtomicBoolean denied) {
+        var cluster = (Cluster) Proxy.newProxyInstance(
+                Cluster.class.getClassLoader(), new Class<?>[] {Cluster.class}, (proxy, method, arguments) -> {
+                    if (denied.get() && method.getName().equals("deleteRecords")) {
+                        throw new TopicAuthorizationException("denied");
+                    }
+                    return method.invoke(open.cluster(), arguments);
+                });
+        return new OpenJob(open.job(), open.plan(), open.codecs(), open.tables(), cluster, open.folder());
     }
 
     /** Those of the totals' first task, in a job that has been stopped. */

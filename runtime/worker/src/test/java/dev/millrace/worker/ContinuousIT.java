@@ -13,6 +13,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +53,35 @@ class ContinuousIT {
         Eventually.holds(() -> assertThat(worker.tasks(EventJob.TOTALS_STAGE))
                 .hasSize(tasks)
                 .allMatch(task -> task.state() == TaskReport.State.RUNNING && task.offset() > 0));
+    }
+
+    @Test
+    void aLastingFaultOfAStatefulStageStaysInTheReportUntilItIsMended() throws Exception {
+        // A compacted topic refuses the windows' records, which have no key.
+        setCleanupPolicyOfWindows("compact");
+        job.with("/parallelism/desired", 1).send(600);
+
+        try (var worker = new ThreadWorker(job)) {
+            Eventually.holds(() -> assertThat(worker.report().problem()).isNotNull());
+            for (int look = 0; look < 60; look++) {
+                Thread.sleep(50);
+                assertThat(worker.report().problem()).isNotNull();
+            }
+
+            setCleanupPolicyOfWindows("delete");
+            job.awaitExactResults();
+            Eventually.holds(() -> assertThat(worker.report().problem()).isNull());
+        }
+    }
+
+    private void setCleanupPolicyOfWindows(String policy) throws Exception {
+        var topic = new ConfigResource(ConfigResource.Type.TOPIC, job.name() + "-windows");
+        var change = new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET);
+        job.topics()
+                .admin()
+                .incrementalAlterConfigs(Map.of(topic, List.of(change)))
+                .all()
+                .get();
     }
 
     @Test

@@ -2,10 +2,14 @@ package dev.millrace.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.connectors.kafka.KafkaCluster;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.rig.EventJob;
+import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.ThreadWorker;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -104,5 +108,64 @@ class PauseIT {
 
         assertThat(ThreadWorker.runToFailure(job).reason()).isEqualTo(Reason.ProgressLost);
         job.assertExactResults();
+    }
+
+    @Test
+    void anAddedPartitionIsNotReadAgainWhenTheOffsetsHaveVanished() throws Exception {
+        job.with("/parallelism/desired", 4)
+                .with("/sources/0/watermark/delay", "1h")
+                .send(30);
+        JobRecord unsealed;
+        try (var worker = new ThreadWorker(job)) {
+            Eventually.holds(job::assertExactTotals);
+            unsealed = job.record();
+            job.addPartition();
+            job.send(40);
+            Eventually.holds(job::assertExactTotals);
+        }
+        assertThat(job.record().stage("events").knownPartitions()).isEqualTo(4);
+        // As if the worker had been killed.
+        job.folder().write(unsealed);
+        job.topics()
+                .admin()
+                .deleteConsumerGroups(List.of(unsealed.stage("events").group()))
+                .all()
+                .get();
+
+        try (var worker = new ThreadWorker(job, 1, 2)) {
+            assertThat(worker.awaitFailure().reason()).isEqualTo(Reason.ProgressLost);
+        }
+
+        assertThat(job.copies()).hasSize(70);
+        try (var cluster = new KafkaCluster(job.definition().kafka())) {
+            assertThat(cluster.committed(unsealed.stage("events").group(), job.name(), true))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aJobThatHasLostItsRecordStartsAfreshOnlyOnceItsRemainsAreDeleted() throws Exception {
+        job.with("/trigger", "AvailableNow").send(30);
+        ThreadWorker.runToCompletion(job);
+        JobRecord lost = job.record();
+        List<String> groups =
+                lost.stages().values().stream().map(JobRecord.StageTopic::group).toList();
+        Files.delete(job.checkpoints().resolve(Path.of(EventJob.NAMESPACE, job.name(), "job.json")));
+
+        Problem problem = ThreadWorker.runToFailure(job);
+        assertThat(problem.reason()).isEqualTo(Reason.ProgressLost);
+        assertThat(problem.message()).contains(groups).contains("folder test/" + job.name() + "/" + lost.uid());
+
+        job.folder().delete(lost.uid());
+        assertThat(ThreadWorker.runToFailure(job).message()).contains(groups).doesNotContain("folder");
+        job.assertExactResults();
+
+        job.topics().admin().deleteConsumerGroups(groups).all().get();
+        ThreadWorker.runToCompletion(job);
+        assertThat(job.copies()).hasSize(60);
+
+        ThreadWorker.runToCompletion(
+                job.with("/checkpoint/location", job.newFolder().toUri().toString()));
+        assertThat(job.copies()).as("with a namesake in another location").hasSize(90);
     }
 }

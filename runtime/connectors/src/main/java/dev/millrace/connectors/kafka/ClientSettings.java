@@ -6,6 +6,7 @@ import dev.millrace.crd.job.Reason;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -25,6 +26,8 @@ final class ClientSettings {
     static final Duration FAILURE_DETECTION = Duration.ofSeconds(10);
 
     private static final int MIB = 1 << 20;
+    private static final int MAX_IN_FLIGHT = 5;
+    private static final SlotIdentity ANY_SLOT = new SlotIdentity("topic", "group", "member", "id");
 
     private final KafkaSettings kafka;
 
@@ -35,8 +38,11 @@ final class ClientSettings {
     Map<String, Object> admin() {
         Map<String, Object> config = new HashMap<>();
         config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
-        config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 15_000);
-        return withJobProperties(config, AdminClientConfig.configNames(), "millrace-admin-" + UUID.randomUUID());
+        withJobProperties(config, AdminClientConfig.configNames(), "millrace-admin-" + UUID.randomUUID());
+        // The client refuses to give a call less time than one of its requests.
+        long request = number(config, AdminClientConfig.configDef(), AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG);
+        config.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) Math.max(15_000, request));
+        return config;
     }
 
     Map<String, Object> consumer(SlotIdentity slot, long bufferBytes) {
@@ -96,7 +102,7 @@ final class ClientSettings {
     /**
      * Checks the job's properties as the clients would, without connecting.
      *
-     * @throws JobException naming the first that no client knows or that one refuses
+     * @throws JobException naming the first that no client knows, that one refuses, or that is at odds with another setting
      */
     void check() {
         for (var property : kafka.properties().entrySet()) {
@@ -112,6 +118,61 @@ final class ClientSettings {
             }
             keys.forEach(key -> check(key, property.getValue()));
         }
+        if (!kafka.properties().isEmpty()) {
+            checkTogether();
+        }
+    }
+
+    /** The clients check these only as they start, where a refusal looks like an outage. */
+    private void checkTogether() {
+        String protocol = kafka.properties().getOrDefault(CommonClientConfigs.SECURITY_PROTOCOL_CONFIG, "");
+        if (protocol.strip().toUpperCase(Locale.ROOT).startsWith("SASL_")) {
+            throw invalid(
+                    CommonClientConfigs.SECURITY_PROTOCOL_CONFIG,
+                    "asks for SASL, for which a job cannot give credentials; use a PLAINTEXT or SSL listener");
+        }
+        Map<String, Object> consumer = consumer(ANY_SLOT, 0);
+        long heartbeat = number(consumer, ConsumerConfig.configDef(), ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG);
+        long session = number(consumer, ConsumerConfig.configDef(), ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
+        if (heartbeat <= 0 || session <= heartbeat) {
+            throw invalid(
+                    ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG,
+                    "(" + session + ") must be more than heartbeat.interval.ms (" + heartbeat
+                            + "), and that more than 0");
+        }
+        Map<String, Object> producer = producer(ANY_SLOT, Duration.ZERO, 0);
+        ConfigDef ofProducer = ProducerConfig.configDef();
+        if (number(producer, ofProducer, ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION) > MAX_IN_FLIGHT) {
+            throw invalid(
+                    ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION,
+                    "must be at most " + MAX_IN_FLIGHT + ", which is all that transactions allow");
+        }
+        checkGivenAtLeast(
+                ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
+                "linger.ms plus request.timeout.ms",
+                number(producer, ofProducer, ProducerConfig.LINGER_MS_CONFIG)
+                        + number(producer, ofProducer, ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG));
+        checkGivenAtLeast(
+                ProducerConfig.BUFFER_MEMORY_CONFIG,
+                "batch.size",
+                number(producer, ofProducer, ProducerConfig.BATCH_SIZE_CONFIG));
+        checkGivenAtLeast(
+                AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                "request.timeout.ms",
+                number(admin(), AdminClientConfig.configDef(), AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG));
+    }
+
+    private void checkGivenAtLeast(String property, String what, long least) {
+        String given = kafka.properties().get(property);
+        if (given != null && Long.parseLong(given.trim()) < least) {
+            throw invalid(property, "must be at least " + what + ", which is " + least);
+        }
+    }
+
+    /** The value that a client would use. */
+    private static long number(Map<String, Object> config, ConfigDef client, String name) {
+        Object value = config.getOrDefault(name, client.defaultValues().get(name));
+        return Long.parseLong(String.valueOf(value).trim());
     }
 
     private static void check(ConfigDef.ConfigKey key, String value) {

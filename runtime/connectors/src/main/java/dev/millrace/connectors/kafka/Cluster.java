@@ -45,6 +45,9 @@ public interface Cluster extends AutoCloseable {
 
     Group describeGroup(String group);
 
+    /** The groups whose names match. */
+    List<String> groups(Predicate<String> names);
+
     void deleteRecords(String topic, int partition, long beforeOffset);
 
     /** Deletes the groups, members and all, and the topics whose names match. */

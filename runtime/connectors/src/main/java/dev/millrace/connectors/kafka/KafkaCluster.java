@@ -175,11 +175,16 @@ public final class KafkaCluster implements Cluster {
     }
 
     @Override
-    public void deleteAll(Predicate<String> names) {
-        for (String group : await(admin.listGroups().all()).stream()
+    public List<String> groups(Predicate<String> names) {
+        return await(admin.listGroups().all()).stream()
                 .map(GroupListing::groupId)
                 .filter(names)
-                .toList()) {
+                .toList();
+    }
+
+    @Override
+    public void deleteAll(Predicate<String> names) {
+        for (String group : groups(names)) {
             if (describeGroup(group).members() > 0) {
                 await(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
                         .all());

@@ -239,6 +239,11 @@ final class KafkaSlotClient implements SlotClient {
         }
 
         @Override
+        public long timestamp(int index) {
+            return records.get(index).timestamp();
+        }
+
+        @Override
         public byte @Nullable [] value(int index) {
             return records.get(index).value();
         }

@@ -96,6 +96,9 @@ public interface SlotClient extends AutoCloseable {
 
         long offset(int index);
 
+        /** Epoch milliseconds; negative for a record without one. */
+        long timestamp(int index);
+
         byte @Nullable [] value(int index);
     }
 }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 
 /**
  * One owner's files on the local disk: its live state, and copies of checkpoints. Each epoch has a folder of its own, and touches
@@ -40,11 +39,10 @@ public record LocalFiles(Path folder, long epoch) {
         return Files.createDirectories(copy);
     }
 
-    /** Keeps this checkpoint's copy, and a later snapshot that waits for its upload. */
+    /** Leaves all else alone: a later snapshot may be under way, in a folder that RocksDB names as it likes. */
     void dropCopiesBefore(CheckpointRef newest) throws IOException {
-        Set<String> kept = Set.of(newest.name(), CheckpointRef.name(epoch, newest.sequence() + 1));
         for (Path copy : Folders.entries(own().resolve(COPIES))) {
-            if (!kept.contains(copy.getFileName().toString())) {
+            if (newest.isLaterThan(copy.getFileName().toString())) {
                 Folders.delete(copy);
             }
         }

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -74,19 +75,26 @@ public final class TaskCheckpoints {
     }
 
     /**
-     * Fills the live folder with the newest checkpoint that is whole.
+     * What was opened on the live folder.
+     *
+     * @param checkpoints the named ones from the restored one on
+     */
+    public record Restored<T>(T state, List<CheckpointRef> checkpoints) {}
+
+    /**
+     * Fills the live folder with the newest checkpoint that is whole and can be opened.
      *
      * @param named newest first, and not empty
-     * @return the named checkpoints from the restored one on
-     * @throws UnreadableException if none is whole
+     * @param open opens the live folder, or throws {@link UnreadableException} and holds nothing of it
+     * @throws UnreadableException if no checkpoint will do
      */
-    public List<CheckpointRef> restore(List<CheckpointRef> named) throws IOException {
+    public <T> Restored<T> restore(List<CheckpointRef> named, Supplier<T> open) throws IOException {
         List<String> faults = new ArrayList<>();
         for (int i = 0; i < named.size(); i++) {
             CheckpointRef ref = named.get(i);
             try {
                 restore(ref);
-                return List.copyOf(named.subList(i, named.size()));
+                return new Restored<>(open.get(), List.copyOf(named.subList(i, named.size())));
             } catch (UnreadableException e) {
                 LOG.warn("Checkpoint {}{} cannot be restored: {}", prefix, ref.name(), e.getMessage());
                 faults.add(ref.name() + ": " + e.getMessage());

@@ -107,6 +107,35 @@ class TaskCheckpointsTest {
         assertThat(Folders.entries(waiting.getParent())).containsExactly(waiting.resolveSibling("1-2"), waiting);
     }
 
+    @Test
+    void aSweepSparesTheSnapshotThatRocksDbIsStillBuilding() throws IOException {
+        Owner owner = owner(1);
+        CheckpointRef named = upload(owner, 1, "1.sst");
+        Path building =
+                Files.createDirectory(owner.checkpoints().snapshotFolder(2).resolveSibling("1-2.tmp"));
+
+        owner.checkpoints().sweep(List.of(named));
+
+        assertThat(building).exists();
+    }
+
+    @Test
+    void aWholeCheckpointThatCannotBeOpenedGivesWayToTheOneBefore() throws IOException {
+        Owner owner = owner(1);
+        CheckpointRef older = upload(owner, 1, "1.sst");
+        CheckpointRef newer = upload(owner, 2, "1.sst", "bad.sst");
+        Owner next = owner(2);
+
+        var restored = next.checkpoints().restore(List.of(newer, older), () -> {
+            if (Files.exists(next.files().live().resolve("bad.sst"))) {
+                throw new UnreadableException("the snapshot is damaged");
+            }
+            return "opened";
+        });
+
+        assertThat(restored).isEqualTo(new TaskCheckpoints.Restored<>("opened", List.of(older)));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"2.sst", "manifest.json"})
     void aDamagedCheckpointGivesWayToTheOneBefore(String file) throws IOException {
@@ -116,7 +145,10 @@ class TaskCheckpointsTest {
         store.write("task/1-2/" + file, "9.sst".getBytes(UTF_8));
 
         Owner next = owner(2);
-        assertThat(next.checkpoints().restore(List.of(newer, older))).containsExactly(older);
+        assertThat(next.checkpoints()
+                        .restore(List.of(newer, older), next.files()::live)
+                        .checkpoints())
+                .containsExactly(older);
         assertThat(Folders.entries(next.files().live()))
                 .containsExactly(next.files().live().resolve("1.sst"));
         assertThatThrownBy(() -> restore(owner(3), newer))
@@ -155,7 +187,7 @@ class TaskCheckpointsTest {
     }
 
     private List<String> restore(Owner owner, CheckpointRef ref) throws IOException {
-        owner.checkpoints().restore(List.of(ref));
+        owner.checkpoints().restore(List.of(ref), owner.files()::live);
         List<String> contents = new ArrayList<>();
         for (Path file : Folders.entries(owner.files().live())) {
             contents.add(Files.readString(file));

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,8 +37,17 @@ public final class Prepare {
     private final JobFolder folder;
     private final Cluster cluster;
     private final InstantSource clock;
+    private final Runnable beforeWrite;
 
-    public Prepare(JobDefinition job, JobPlan plan, JobFolder folder, Cluster cluster, InstantSource clock) {
+    /** @param beforeWrite is told of each attempt to write the record; nothing is created before the first */
+    public Prepare(
+            JobDefinition job,
+            JobPlan plan,
+            JobFolder folder,
+            Cluster cluster,
+            InstantSource clock,
+            Runnable beforeWrite) {
+        this.beforeWrite = beforeWrite;
         this.job = job;
         this.plan = plan;
         this.folder = folder;
@@ -52,23 +60,24 @@ public final class Prepare {
 
     /** @param newPass whether AvailableNow looks for new ends even though {@code restartNonce} is unchanged */
     public Prepared run(boolean newPass) {
-        Optional<JobRecord> stored = folder.read();
+        Optional<JobRecord> found = folder.read();
+        Optional<JobRecord> stored = found.filter(JobRecord::activated);
         stored.ifPresent(this::checkSameJob);
         Map<String, Cluster.Topic> topics = new HashMap<>(TopicCheck.describe(cluster, job, plan, stored.orElse(null)));
-        // The first record is stored before anything is created, so that a second attempt uses the same names and
-        // offsets.
-        JobRecord before = stored.orElseGet(() -> write(firstRecord(topics)));
+        // The first record is stored before anything is created, so that a second attempt finds what the first left.
+        JobRecord before = stored.orElseGet(() -> write(startOver(found.orElse(null), topics)));
         JobRecord record = createShuffles(before, topics);
         List<StageShape> shapes = TopicCheck.shapes(plan, record, topics);
         Map<String, Map<Integer, Position>> positions = new HashMap<>();
         for (StageShape shape : shapes) {
             positions.put(shape.name(), commitParked(record, shape.name(), stored.isEmpty()));
         }
-        record = record.withParked(null).withPass(pass(record, shapes, positions, newPass));
+        record = record.knowing(positions).withParked(null).withPass(pass(record, shapes, positions, newPass));
         return new Prepared(record.equals(before) ? record : write(record), shapes);
     }
 
     private JobRecord write(JobRecord record) {
+        beforeWrite.run();
         folder.write(record);
         return record;
     }
@@ -87,10 +96,21 @@ public final class Prepare {
         return plan.stages().stream().filter(SourceStage.class::isInstance);
     }
 
-    private JobRecord firstRecord(Map<String, Cluster.Topic> topics) {
-        String uid = Objects.requireNonNullElseGet(
-                folder.job().uid(), () -> UUID.randomUUID().toString());
-        var names = new InternalNames(job.kafka().prefix(), folder.job(), uid, FIRST_RUN);
+    /**
+     * An attempt that failed binds the job to nothing, since its spec may be what was wrong. The next takes new names, because
+     * the brokers hear of a deletion one by one.
+     */
+    private JobRecord startOver(@Nullable JobRecord failed, Map<String, Cluster.Topic> topics) {
+        if (failed == null) {
+            return firstRecord(
+                    FirstStart.uid(folder, job.checkpoint().location().toString(), cluster), FIRST_RUN, topics);
+        }
+        cluster.deleteAll(InternalNames.ownedBy(failed.uid()));
+        return firstRecord(failed.uid(), failed.run() + 1, topics);
+    }
+
+    private JobRecord firstRecord(String uid, int run, Map<String, Cluster.Topic> topics) {
+        var names = new InternalNames(job.kafka().prefix(), folder.job(), uid, run);
         Map<String, JobRecord.StageTopic> stages = new HashMap<>();
         Map<String, Map<Integer, Position>> start = new HashMap<>();
         sourceStages().map(stage -> job.source(stage.name())).forEach(source -> {
@@ -122,11 +142,12 @@ public final class Prepare {
         }
         return new JobRecord(
                 uid,
-                FIRST_RUN,
+                run,
                 cluster.id(),
                 shufflePartitions,
                 PlanIdentity.of(job, plan),
                 stages,
+                false,
                 new JobRecord.Parked(clock.millis(), start),
                 0,
                 null);

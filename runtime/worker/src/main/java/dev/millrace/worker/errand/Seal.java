@@ -38,7 +38,7 @@ public final class Seal {
         Map<String, Map<Integer, Position>> positions = new HashMap<>();
         record.stages()
                 .forEach((name, stage) -> positions.put(name, cluster.committed(stage.group(), stage.topic(), true)));
-        folder.write(record.withParked(new JobRecord.Parked(clock.millis(), positions)));
+        folder.write(record.knowing(positions).withParked(new JobRecord.Parked(clock.millis(), positions)));
         return true;
     }
 }

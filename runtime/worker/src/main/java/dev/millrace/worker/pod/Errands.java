@@ -14,6 +14,7 @@ import dev.millrace.crd.spec.SpecValidator;
 import dev.millrace.engine.storage.ObjectStore;
 import dev.millrace.worker.OpenJob;
 import dev.millrace.worker.errand.Cleanup;
+import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.errand.Seal;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.slot.Problems;
@@ -24,11 +25,12 @@ import java.util.List;
 /** Does one errand, once. The operator decides whether to send it again. */
 final class Errands {
     private static final Duration SEAL_PATIENCE = Duration.ofSeconds(30);
-    private static final ErrandResult DONE = new ErrandResult(null, List.of(), List.of());
+    private static final ErrandResult DONE = new ErrandResult(null, List.of(), List.of(), false);
 
     private final JobDocument document;
     private final JobDefinition job;
     private final FileAccess files;
+    private boolean footprint;
 
     private Errands(JobDocument document, JobDefinition job, FileAccess files) {
         this.document = document;
@@ -41,7 +43,7 @@ final class Errands {
         try {
             job = SpecValidator.validate(document.spec());
         } catch (JobException e) {
-            return failure(e.problem());
+            return ErrandResult.failure(e.problem(), false);
         }
         var errands = new Errands(document, job, files);
         try {
@@ -51,7 +53,7 @@ final class Errands {
                 case CLEANUP -> errands.cleanUp();
             };
         } catch (RuntimeException e) {
-            return failure(Problems.of(e, job));
+            return errands.failure(Problems.of(e, job));
         }
     }
 
@@ -62,10 +64,11 @@ final class Errands {
                         Reason.PlanChanged,
                         "the job has started, but its record is not under "
                                 + job.checkpoint().location()
-                                + ", and a fresh start would repeat its output. Point spec.checkpoint back at the store that has it");
+                                + ", and a fresh start would repeat its output. Point spec.checkpoint back at the store that has it, put the record back, or "
+                                + JobFolder.APPLY_AGAIN);
             }
-            return new ErrandResult(
-                    null, open.prepare(false).stages(), open.plan().warnings());
+            Prepare.Prepared prepared = open.prepare(false, () -> footprint = true);
+            return new ErrandResult(null, prepared.stages(), open.plan().warnings(), footprint);
         }
     }
 
@@ -91,7 +94,7 @@ final class Errands {
         return Stores.open(job.checkpoint(), files.secretDir(job.checkpoint().s3()));
     }
 
-    private static ErrandResult failure(Problem problem) {
-        return new ErrandResult(problem, List.of(), List.of());
+    private ErrandResult failure(Problem problem) {
+        return ErrandResult.failure(problem, footprint);
     }
 }

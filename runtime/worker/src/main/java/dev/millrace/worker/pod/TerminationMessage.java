@@ -6,7 +6,6 @@ import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.crd.protocol.ProtocolJson;
-import java.util.List;
 import java.util.function.Function;
 
 /** Fits a pod's last word into the 4 KB that Kubernetes keeps of it. Cut by Kubernetes, it would no longer be JSON. */
@@ -22,11 +21,11 @@ final class TerminationMessage {
     /** Warnings give way first. The stages cannot, so a job with too many is refused. */
     static String of(ErrandResult result) {
         if (result.problem() != null) {
-            return shortened(result.problem(), cut -> new ErrandResult(cut, List.of(), List.of()));
+            return shortened(result.problem(), cut -> ErrandResult.failure(cut, result.footprint()));
         }
         for (int kept = result.warnings().size(); kept >= 0; kept--) {
             String json = ProtocolJson.write(
-                    new ErrandResult(null, result.stages(), result.warnings().subList(0, kept)));
+                    new ErrandResult(null, result.stages(), result.warnings().subList(0, kept), result.footprint()));
             if (fits(json)) {
                 return json;
             }
@@ -35,7 +34,7 @@ final class TerminationMessage {
                 Reason.InvalidSpec,
                 "the job's " + result.stages().size()
                         + " stages are more than a pod can report in 4 KB; shorten the names of its sources and sinks, or split it");
-        return of(new ErrandResult(problem, List.of(), List.of()));
+        return of(ErrandResult.failure(problem, result.footprint()));
     }
 
     private static String shortened(Problem problem, Function<Problem, Object> wrap) {

@@ -28,6 +28,12 @@ public record InternalNames(String prefix, JobId job, String uid, int run) {
         return Pattern.compile(".+\\." + Pattern.quote(uid) + "\\.\\d+").asMatchPredicate();
     }
 
+    /** Matches the names of all jobs whose uid begins so. */
+    public static Predicate<String> ownedByUidFrom(String beginning) {
+        return Pattern.compile(".+\\." + Pattern.quote(beginning) + "[^.]*\\.\\d+")
+                .asMatchPredicate();
+    }
+
     private String name(String what) {
         String head = String.join(".", prefix, job.namespace(), job.name(), what);
         String tail = "." + uid + "." + run;

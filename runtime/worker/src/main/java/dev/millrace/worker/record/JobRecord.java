@@ -4,6 +4,7 @@ import dev.millrace.connectors.kafka.Position;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.engine.checkpoint.StoredJson;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param clusterId of the home cluster
  * @param plan see {@link PlanIdentity}
  * @param stages by name
+ * @param activated whether workers have ever been allowed to run; until then the job has nothing to keep
  * @param parked positions that the brokers may not have: the start offsets, or a stopped job's last commits. Null once
  *     they are committed; only then may workers run
  * @param lastBarrier the id of the latest AvailableNow pass, or 0
@@ -28,6 +30,7 @@ public record JobRecord(
         int shufflePartitions,
         Map<String, String> plan,
         Map<String, StageTopic> stages,
+        boolean activated,
         @Nullable Parked parked,
         long lastBarrier,
         @Nullable Pass pass) {
@@ -38,7 +41,7 @@ public record JobRecord(
      * The topic that a stage reads, and the group that reads it.
      *
      * @param topicId null for a shuffle that has yet to be created
-     * @param knownPartitions those for which an offset was committed at the start; later ones are read from their beginning
+     * @param knownPartitions those that an errand has seen an offset for; later ones may be new
      * @param stateSchema null for a source stage
      */
     public record StageTopic(
@@ -56,6 +59,15 @@ public record JobRecord(
                     Reason.ProgressLost,
                     "the brokers have no offset of group " + group + " for " + topic + "-" + partition
                             + ": it was deleted, or it expired while no worker ran. Going on would repeat or skip rows; start a job of another name");
+        }
+
+        /** Counts in the partitions that a source has gained and that have a position. A shuffle never grows. */
+        StageTopic knowing(Map<Integer, Position> positions) {
+            int known = knownPartitions;
+            while (readsSource() && positions.containsKey(known)) {
+                known++;
+            }
+            return new StageTopic(topic, topicId, group, known, stateSchema);
         }
 
         public StageTopic withTopicId(String id) {
@@ -89,11 +101,29 @@ public record JobRecord(
     }
 
     public JobRecord withStages(Map<String, StageTopic> newStages) {
-        return new JobRecord(uid, run, clusterId, shufflePartitions, plan, newStages, parked, lastBarrier, pass);
+        return new JobRecord(
+                uid, run, clusterId, shufflePartitions, plan, newStages, activated, parked, lastBarrier, pass);
+    }
+
+    /** @param positions the committed ones, by stage and partition */
+    public JobRecord knowing(Map<String, Map<Integer, Position>> positions) {
+        Map<String, StageTopic> known = new HashMap<>(stages);
+        known.replaceAll((name, stage) -> stage.knowing(positions.getOrDefault(name, Map.of())));
+        return withStages(known);
     }
 
     public JobRecord withParked(@Nullable Parked newParked) {
-        return new JobRecord(uid, run, clusterId, shufflePartitions, plan, stages, newParked, lastBarrier, pass);
+        return new JobRecord(
+                uid,
+                run,
+                clusterId,
+                shufflePartitions,
+                plan,
+                stages,
+                activated || newParked == null,
+                newParked,
+                lastBarrier,
+                pass);
     }
 
     public JobRecord withPass(@Nullable Pass newPass) {
@@ -104,6 +134,7 @@ public record JobRecord(
                 shufflePartitions,
                 plan,
                 stages,
+                activated,
                 parked,
                 newPass == null ? lastBarrier : newPass.barrier(),
                 newPass);

@@ -119,7 +119,7 @@ final class Assignment {
 
     private void open(int partition, @Nullable Position committed) {
         JobRecord.StageTopic topic = slot.runtime().record().stage(slot.stage().name());
-        if (committed == null && partition < topic.knownPartitions()) {
+        if (committed == null && !isNew(topic, partition)) {
             throw topic.progressLost(partition);
         }
         long offset = committed == null ? slot.client().firstOffset(partition) : committed.offset();
@@ -139,6 +139,18 @@ final class Assignment {
         unopened.remove(partition);
     }
 
+    /**
+     * Whether a partition without an offset has never been read. The record may not know of one that was added and read
+     * since it was written, but a group loses all its offsets together, and partition 0 has had one from the start.
+     */
+    private boolean isNew(JobRecord.StageTopic topic, int partition) {
+        return partition >= topic.knownPartitions()
+                && slot.runtime()
+                        .cluster()
+                        .committed(topic.group(), topic.topic(), false)
+                        .containsKey(0);
+    }
+
     List<TaskReport> reports() {
         return Stream.concat(
                         open.values().stream().map(OwnedPartition::report),
@@ -147,6 +159,7 @@ final class Assignment {
                                         slot.topic(),
                                         partition,
                                         TaskReport.State.RESTORING,
+                                        null,
                                         null,
                                         null,
                                         null,

@@ -33,6 +33,7 @@ final class Checkpointer {
     private final CheckpointSettings settings;
     private final boolean synchronous;
     private final Backoff backoff = new Backoff();
+    private final Backoff sweepBackoff = new Backoff();
 
     private List<CheckpointRef> named = List.of();
     private long sequence;
@@ -156,7 +157,8 @@ final class Checkpointer {
     }
 
     boolean isSettled() {
-        return uploadFailure != null || (!changed && pending == null && sweep == null && !sweepWanted);
+        boolean swept = sweepFailure != null || (sweep == null && !sweepWanted);
+        return uploadFailure != null || (!changed && pending == null && swept);
     }
 
     @Nullable
@@ -169,7 +171,10 @@ final class Checkpointer {
         collect();
         if (upload == null && sweep == null && uploaded == null) {
             boolean uploadIsFailing = uploadFailure != null;
-            if (sweepWanted && !uploadIsFailing && slot.now() - sweptAt >= MIN_SWEEP_INTERVAL_MILLIS) {
+            if (sweepWanted
+                    && !uploadIsFailing
+                    && sweepBackoff.allows(slot.now())
+                    && slot.now() - sweptAt >= MIN_SWEEP_INTERVAL_MILLIS) {
                 startSweep(named);
             } else if (pending != null && backoff.allows(slot.now())) {
                 startUpload(pending);
@@ -191,6 +196,12 @@ final class Checkpointer {
         }
         if (sweep != null && sweep.isDone()) {
             sweepFailure = failureOf(sweep, "clean up old checkpoints");
+            if (sweepFailure == null) {
+                sweepBackoff.succeed();
+            } else {
+                sweepWanted = true;
+                sweepBackoff.fail(slot.now());
+            }
             sweep = null;
         }
     }
@@ -222,20 +233,20 @@ final class Checkpointer {
     private void startSweep(List<CheckpointRef> retained) {
         sweepWanted = false;
         sweptAt = slot.now();
-        sweep = CompletableFuture.runAsync(
-                () -> {
-                    slot.runtime()
-                            .cluster()
-                            .deleteRecords(
-                                    slot.topic(),
-                                    partition,
-                                    retained.get(retained.size() - 1).offset());
-                    try {
-                        checkpoints.sweep(retained);
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
-                },
-                slot.runtime().background());
+        long neededFrom = retained.get(retained.size() - 1).offset();
+        // The store and the brokers fail apart, so each is cleaned whatever becomes of the other.
+        sweep = CompletableFuture.allOf(
+                CompletableFuture.runAsync(
+                        () -> slot.runtime().cluster().deleteRecords(slot.topic(), partition, neededFrom),
+                        slot.runtime().background()),
+                CompletableFuture.runAsync(
+                        () -> {
+                            try {
+                                checkpoints.sweep(retained);
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            }
+                        },
+                        slot.runtime().background()));
     }
 }

@@ -12,6 +12,7 @@ final class Input {
     private int index;
     private long next;
     private boolean paused = true;
+    private long lastFetchedTimestamp = -1;
 
     Input(SlotClient client, int partition, long offset) {
         this.client = client;
@@ -45,6 +46,12 @@ final class Input {
         }
         records = fetched;
         index = 0;
+        lastFetchedTimestamp = fetched.timestamp(fetched.size() - 1);
+    }
+
+    /** That of the next record, or until that is fetched, of the one before. Negative if there is none. */
+    long timestamp() {
+        return records != null ? records.timestamp(index) : lastFetchedTimestamp;
     }
 
     /** Whether a fetched record is waiting, with an offset below the limit. */

@@ -137,9 +137,19 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
                 state(),
                 committedOffset,
                 end.isPresent() ? end.getAsLong() : null,
+                lagMillis(end),
                 checkpointAt(),
                 time(),
                 new TaskReport.Counts(facts.lateRows(), facts.futureRows(), facts.tombstones()));
+    }
+
+    private @Nullable Long lagMillis(OptionalLong end) {
+        // A task that waits does not fetch, so the end that it last saw may be far behind.
+        if (state() == TaskReport.State.RUNNING && end.isPresent() && input.next() >= end.getAsLong()) {
+            return 0L;
+        }
+        long timestamp = input.timestamp();
+        return timestamp < 0 ? null : Math.max(0, slot.now() - timestamp);
     }
 
     final TaskReport.Time time(@Nullable String heldBy) {

@@ -84,16 +84,24 @@ final class Restore {
 
     private Loaded load(List<CheckpointRef> named) {
         try {
-            List<CheckpointRef> whole = named.isEmpty() ? named : checkpoints.restore(usable(named));
-            files.dropEarlierEpochs();
-            if (!whole.isEmpty()) {
-                LOG.info(
-                        "Restoring {}-{} from checkpoint {}",
-                        stage.name(),
-                        context.partition(),
-                        whole.get(0).name());
+            if (named.isEmpty()) {
+                files.dropEarlierEpochs();
+                return new Loaded(openTask(), named);
             }
-            return new Loaded(Tasks.stateful(stage, context, slot.runtime().stores(), files.live()), whole);
+            TaskCheckpoints.Restored<StatefulTask> restored = checkpoints.restore(usable(named), this::openTask);
+            try {
+                // Only now, since an older checkpoint may have needed their copies.
+                files.dropEarlierEpochs();
+            } catch (IOException e) {
+                restored.state().close();
+                throw e;
+            }
+            LOG.info(
+                    "Restoring {}-{} from checkpoint {}",
+                    stage.name(),
+                    context.partition(),
+                    restored.checkpoints().get(0).name());
+            return new Loaded(restored.state(), restored.checkpoints());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (UnreadableException e) {
@@ -103,6 +111,10 @@ final class Restore {
                             + ". Put the files back from a backup or an earlier object version and restart the job, or start a job of another name",
                     e);
         }
+    }
+
+    private StatefulTask openTask() {
+        return Tasks.stateful(stage, context, slot.runtime().stores(), files.live());
     }
 
     @Nullable

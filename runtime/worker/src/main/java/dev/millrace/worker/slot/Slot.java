@@ -36,14 +36,14 @@ public final class Slot implements AutoCloseable {
     private final SlotClient client;
     private final Assignment assignment;
     private final Committer committer;
-    private final Backoff backoff = new Backoff();
+    private final Setback setback = new Setback();
     private final CodeFailures codeFailures = new CodeFailures();
 
     /** Found while the client was polling, when it cannot be used to recover. */
     private @Nullable RuntimeException deferredFailure;
 
     private final Map<Integer, Long> outOfRange = new TreeMap<>();
-    private @Nullable Problem problem;
+
     private boolean live;
     private boolean stopping;
     private boolean backgroundBusy;
@@ -67,7 +67,7 @@ public final class Slot implements AutoCloseable {
     public void step() {
         try {
             poll();
-            if (backoff.allows(slot.now())) {
+            if (setback.allowsWork(slot.now())) {
                 openAssigned();
                 work();
                 commitIfDue();
@@ -108,7 +108,7 @@ public final class Slot implements AutoCloseable {
                 || !live
                 || assignment.hasUnopened()
                 || assignment.open().isEmpty();
-        long wait = expecting && problem == null ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS;
+        long wait = expecting && setback.problem() == null ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS;
         return committer.isSealed() ? wait : Math.min(wait, slot.batch().millisLeft(slot.now()));
     }
 
@@ -167,15 +167,14 @@ public final class Slot implements AutoCloseable {
         if (!batch.isOpen()) {
             assignment.haltAtStops();
             assignment.open().forEach(owned -> owned.betweenBatches(stopping));
+            if (!assignment.hasUnopened()) {
+                setback.endIfOvercome(assignment.open());
+            }
         }
     }
 
     private void commit() {
-        Committer.Outcome outcome = committer.commit();
-        if (outcome == Committer.Outcome.COMMITTED) {
-            backoff.succeed();
-            problem = null;
-        } else if (outcome == Committer.Outcome.SPOILT) {
+        if (committer.commit() == Committer.Outcome.SPOILT) {
             reopenAll();
         }
     }
@@ -200,7 +199,9 @@ public final class Slot implements AutoCloseable {
         if (KafkaFaults.isReplaced(failure)) {
             throw failure;
         }
-        problem = codeFailures.escalate(Problems.of(failure, slot.runtime().job()), slot.now());
+        Problem problem =
+                codeFailures.escalate(Problems.of(failure, slot.runtime().job()), slot.now());
+        setback.note(problem, assignment.open(), slot.now());
         LOG.warn(
                 "A slot of stage {} goes back to its last commit: {}",
                 slot.stage().name(),
@@ -212,7 +213,7 @@ public final class Slot implements AutoCloseable {
             stopping = true;
             slot.runtime().halt().accept(problem);
         }
-        backoff.fail(slot.now());
+
         status = new SlotStatus(live, assignment.reports(), problem, null);
     }
 
@@ -222,16 +223,14 @@ public final class Slot implements AutoCloseable {
             return;
         }
         publishedAt = now;
-        if (assignment.open().isEmpty() && !assignment.hasUnopened() && backoff.allows(now)) {
-            // With no partitions there will be no commit to show that the trouble is over.
-            problem = null;
-        }
         List<OwnedPartition.Health> health =
                 assignment.open().stream().map(OwnedPartition::health).toList();
+        // A task's own trouble is newer than the failure that reopened it.
+        Problem problem = first(health, OwnedPartition.Health::problem);
         status = new SlotStatus(
                 live,
                 assignment.reports(),
-                problem != null ? problem : first(health, OwnedPartition.Health::problem),
+                problem != null ? problem : setback.problem(),
                 first(health, OwnedPartition.Health::checkpointFailure));
     }
 

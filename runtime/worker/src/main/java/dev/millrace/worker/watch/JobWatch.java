@@ -3,6 +3,7 @@ package dev.millrace.worker.watch;
 import dev.millrace.connectors.kafka.Cluster;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.worker.errand.TopicCheck;
 import dev.millrace.worker.record.JobRecord;
@@ -150,7 +151,7 @@ public final class JobWatch {
             rebalanceIfUnowned(shape, cluster.describeGroup(stage.group()));
         }
         ends = surveyed;
-        if (record.pass() != null) {
+        if (runtime.job().trigger() == Trigger.AVAILABLE_NOW) {
             // Outside Kubernetes, worker 0 begins a pass whenever it starts, and the others may be running.
             runtime.folder()
                     .read()

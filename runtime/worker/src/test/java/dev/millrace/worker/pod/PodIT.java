@@ -18,6 +18,7 @@ import dev.millrace.engine.storage.FolderStore;
 import dev.millrace.worker.StopSignal;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -45,6 +46,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The worker image's side of its contract with the operator, on plain files. */
 class PodIT {
     private final String uid = UUID.randomUUID().toString();
+    private final StopSignal stop = new StopSignal();
 
     @TempDir
     private Path folder;
@@ -66,19 +68,9 @@ class PodIT {
                         new StageShape(EventJob.TOTALS_STAGE, false, 2),
                         new StageShape("windows.window-1", false, 2));
 
-        var files = new PodFiles(
-                Files.writeString(folder.resolve("job.json"), ProtocolJson.write(document())),
-                Files.createFile(folder.resolve("orders")),
-                named(),
-                job.newFolder(),
-                folder.resolve("termination"));
-        var stop = new StopSignal();
+        PodFiles files = podFiles();
         var worker = new PodWorker(files, 0, stop);
-        var running = new FutureTask<>(() -> {
-            worker.run();
-            return null;
-        });
-        new Thread(running).start();
+        FutureTask<?> running = start(worker);
         try (var server =
                 new StatusServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), worker::report)) {
             for (int slots : List.of(2, 1, 2)) {
@@ -123,7 +115,9 @@ class PodIT {
             throws Exception {
         job.with(field, value);
 
-        Problem problem = errand(Errand.PREPARE).problem();
+        ErrandResult result = errand(Errand.PREPARE);
+        Problem problem = result.problem();
+        assertThat(result.footprint()).isFalse();
 
         assertThat(problem.reason()).isEqualTo(reason);
         assertThat(problem.message()).contains(named).doesNotContain("hunter2");
@@ -137,6 +131,54 @@ class PodIT {
         assertThat(Errands.run(Errand.PREPARE, started, named()).problem().reason())
                 .isEqualTo(Reason.PlanChanged);
         assertThat(internalNames()).isEmpty();
+    }
+
+    @Test
+    void aWorkerWithoutARecordReportsIt() throws Exception {
+        var worker = new PodWorker(podFiles(), 0, stop);
+        FutureTask<?> running = start(worker);
+        try {
+            Eventually.holds(() -> assertThat(String.valueOf(worker.report().problem()))
+                    .startsWith("ProgressLost")
+                    .contains("job-" + uid + ".json", "apply it again"));
+        } finally {
+            stop.raise();
+            running.get();
+        }
+    }
+
+    @Test
+    void aJobThatHasLostItsRecordStartsAfreshOnlyUnderANewUid() {
+        assertThat(errand(Errand.PREPARE).problem()).isNull();
+        new FolderStore(job.checkpoints()).delete(List.of("test/" + job.name() + "/job-" + uid + ".json"));
+        var appliedAgain = new JobDocument(
+                EventJob.NAMESPACE, job.name(), UUID.randomUUID().toString(), job.spec(), false);
+
+        assertThat(errand(Errand.PREPARE).problem().reason()).isEqualTo(Reason.ProgressLost);
+        assertThat(Errands.run(Errand.PREPARE, appliedAgain, named()).problem()).isNull();
+    }
+
+    @Test
+    void aJobThatNeverStartedTakesAnyEditAndLosesWhatItHadCreated() throws Exception {
+        job.with("/kafka/replicationFactor", 3);
+        ErrandResult refused = errand(Errand.PREPARE);
+        assertThat(refused.problem().reason()).isEqualTo(Reason.KafkaRefused);
+        assertThat(refused.footprint()).isTrue();
+        job.topics().create("millrace.test." + job.name() + ".left." + uid + ".1", 1);
+
+        job.with("/kafka/replicationFactor", 1).with("/kafka/prefix", "team").with("/parallelism/shufflePartitions", 1);
+
+        assertThat(errand(Errand.PREPARE).stages()).contains(new StageShape(EventJob.TOTALS_STAGE, false, 1));
+        Eventually.holds(() -> assertThat(internalNames()).isEmpty());
+        job.with("/kafka/prefix", "other");
+        assertThat(errand(Errand.PREPARE).problem().reason()).isEqualTo(Reason.PlanChanged);
+    }
+
+    @Test
+    void aLongRequestTimeoutSuitsEveryClient() {
+        job.with("/kafka/properties/request.timeout.ms", "60000");
+
+        assertThat(errand(Errand.PREPARE).problem()).isNull();
     }
 
     @Test
@@ -164,6 +206,24 @@ class PodIT {
 
         Files.writeString(file, "id\n1\n");
         assertThat(errand(Errand.PREPARE).problem()).isNull();
+    }
+
+    private PodFiles podFiles() throws IOException {
+        return new PodFiles(
+                Files.writeString(folder.resolve("job.json"), ProtocolJson.write(document())),
+                Files.createFile(folder.resolve("orders")),
+                named(),
+                job.newFolder(),
+                folder.resolve("termination"));
+    }
+
+    private static FutureTask<?> start(PodWorker worker) {
+        var running = new FutureTask<>(() -> {
+            worker.run();
+            return null;
+        });
+        new Thread(running).start();
+        return running;
     }
 
     private FileAccess named() {

@@ -19,7 +19,9 @@ class TerminationMessageTest {
     void aLongProblemIsCutBetweenCharacters() throws IOException {
         var problem = new Problem(Reason.InvalidSql, "line 1: " + "\"😀".repeat(5000));
 
-        Problem cut = roundTrip(new ErrandResult(problem, List.of(), List.of())).problem();
+        ErrandResult result = roundTrip(ErrandResult.failure(problem, true));
+        Problem cut = result.problem();
+        assertThat(result.footprint()).isTrue();
 
         assertThat(cut.reason()).isEqualTo(Reason.InvalidSql);
         assertThat(cut.message()).matches("line 1: (\"😀){400,}\"?\\.\\.\\.");
@@ -27,7 +29,8 @@ class TerminationMessageTest {
 
     @Test
     void warningsGiveWayToStages() throws IOException {
-        ErrandResult result = roundTrip(new ErrandResult(null, stages(40), Collections.nCopies(40, "w".repeat(200))));
+        ErrandResult result =
+                roundTrip(new ErrandResult(null, stages(40), Collections.nCopies(40, "w".repeat(200)), true));
 
         assertThat(result.stages()).isEqualTo(stages(40));
         assertThat(result.warnings()).hasSizeBetween(1, 39);
@@ -35,10 +38,10 @@ class TerminationMessageTest {
 
     @Test
     void aJobWithMoreStagesThanFitIsRefused() throws IOException {
-        assertThat(roundTrip(new ErrandResult(null, stages(200), List.of()))
-                        .problem()
-                        .message())
-                .contains("200 stages");
+        ErrandResult result = roundTrip(new ErrandResult(null, stages(200), List.of(), true));
+
+        assertThat(result.problem().message()).contains("200 stages");
+        assertThat(result.footprint()).isTrue();
     }
 
     private static List<StageShape> stages(int count) {

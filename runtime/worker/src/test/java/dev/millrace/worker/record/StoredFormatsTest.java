@@ -23,7 +23,7 @@ class StoredFormatsTest {
     private static final String RECORD_1 = """
             {"version":1,"uid":"u","run":1,"clusterId":"c","shufflePartitions":2,"plan":{"kafka.prefix":"millrace"},\
             "stages":{"orders":{"topic":"t","topicId":"id","group":"g","knownPartitions":3,"stateSchema":null}},\
-            "parked":{"at":1700,"positions":{"orders":{"0":{"offset":15,"metadata":"m"}}}},\
+            "activated":true,"parked":{"at":1700,"positions":{"orders":{"0":{"offset":15,"metadata":"m"}}}},\
             "lastBarrier":2,"pass":{"barrier":2,"restartNonce":1,"ends":{"orders":[{"offset":20,"empty":false}]}}}""";
 
     @Test
@@ -44,6 +44,7 @@ class StoredFormatsTest {
                 2,
                 Map.of("kafka.prefix", "millrace"),
                 Map.of("orders", new JobRecord.StageTopic("t", "id", "g", 3, null)),
+                true,
                 new JobRecord.Parked(1700, Map.of("orders", Map.of(0, new Position(15, "m")))),
                 2,
                 new JobRecord.Pass(2, 1, Map.of("orders", List.of(new JobRecord.End(20, false)))));

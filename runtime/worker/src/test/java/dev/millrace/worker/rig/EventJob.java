@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.connectors.FileAccess;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.spec.SpecValidator;
 import dev.millrace.engine.storage.FolderStore;
 import dev.millrace.testkit.SharedKafka;
 import dev.millrace.testkit.Topics;
+import dev.millrace.worker.OpenJob;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.record.JobRecord;
@@ -112,11 +114,17 @@ public final class EventJob implements AutoCloseable {
         }
     }
 
-    /** The record of a job that was run locally, with its checkpoints in the folder. */
+    /** Of a job that was run locally, with its checkpoints in the folder. */
+    public JobFolder folder() {
+        return new JobFolder(new FolderStore(checkpoints()), new JobId(NAMESPACE, name(), null));
+    }
+
     public JobRecord record() {
-        return new JobFolder(new FolderStore(checkpoints()), new JobId(NAMESPACE, name(), null))
-                .read()
-                .orElseThrow();
+        return folder().read().orElseThrow();
+    }
+
+    public OpenJob open() {
+        return OpenJob.open(folder().job(), definition(), new FileAccess.Local(folder));
     }
 
     public void addPartition() {

@@ -1,0 +1,55 @@
+package dev.millrace.cli.preview;
+
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.engine.plan.Output;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.task.Codecs;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Codecs that notice which of the columns that a job reads never have a value, as happens to a misspelt one. */
+final class NullColumns implements Codecs {
+    private final JobDefinition job;
+    private final Codecs codecs;
+    /** For each source that has had a record, the names of the fields that were NULL in all. */
+    private final Map<String, Map<Integer, String>> alwaysNull = new LinkedHashMap<>();
+
+    NullColumns(JobDefinition job, Codecs codecs) {
+        this.job = job;
+        this.codecs = codecs;
+    }
+
+    @Override
+    public Decoder decoder(SourceStage stage) {
+        Decoder decoder = codecs.decoder(stage);
+        return (value, into) -> {
+            decoder.decode(value, into);
+            alwaysNull
+                    .computeIfAbsent(stage.name(), name -> decoded(stage))
+                    .keySet()
+                    .removeIf(field -> !into.isNull(field));
+        };
+    }
+
+    private Map<Integer, String> decoded(SourceStage stage) {
+        Map<Integer, String> names = new TreeMap<>();
+        stage.decoded().stream()
+                .filter(field -> !job.source(stage.name()).columns().get(field).proctime())
+                .forEach(field -> names.put(field, stage.columns().get(field).name()));
+        return names;
+    }
+
+    @Override
+    public Encoder encoder(Output.ToSink sink) {
+        return codecs.encoder(sink);
+    }
+
+    /** Each as {@code SOURCE.COLUMN}. */
+    List<String> names() {
+        return alwaysNull.entrySet().stream()
+                .flatMap(source -> source.getValue().values().stream().map(column -> source.getKey() + "." + column))
+                .toList();
+    }
+}
