@@ -2,10 +2,13 @@ package dev.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testkit.Python;
 import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 
+@EnabledIf(Python.INSTALLED)
 class PythonCodeTest extends UserCodeJobs {
     private static String function(String arguments, String returns, String source) {
         return "functions:\n  - name: f\n    arguments: [" + arguments + "]\n    returns: '" + returns

@@ -12,6 +12,7 @@ import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.job.UserFunction;
 import dev.millrace.engine.harness.Simulation;
 import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.testkit.Python;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -41,6 +43,7 @@ class ProcessorSimulationTest {
     }
 
     @ParameterizedTest
+    @EnabledIf(Python.INSTALLED)
     @MethodSource("seeds")
     void givesTheUninterruptedResult(int seed) {
         Random random = new Random(seed);

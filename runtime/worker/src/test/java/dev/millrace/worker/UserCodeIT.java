@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
+import dev.millrace.testkit.Python;
 import dev.millrace.testkit.UserJar;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Users' code between real topics. */
@@ -139,6 +141,7 @@ class UserCodeIT {
     }
 
     @Test
+    @EnabledIf(Python.INSTALLED)
     void pythonIsCalledInBatchesBehindItsGuardAndFailsOnItsOwnRecord() throws IOException {
         Path trace = folder.resolve("trace");
         python("""
@@ -164,6 +167,7 @@ class UserCodeIT {
     }
 
     @Test
+    @EnabledIf(Python.INSTALLED)
     void aChildThatDiesIsReplacedUntilItKeepsDying() {
         python("""
                 import os

@@ -15,14 +15,13 @@ final class IntervalJoin implements Logic {
     private static final int FIELDS = 1;
     private static final byte[][] SIDES = {{0}, {1}};
 
-    
     private final Join.Bounds bounds;
     private final Pairs pairs;
     private final Workspace workspace;
     private final Timeline time;
 
     IntervalJoin(Join join, Join.Bounds bounds, Pairs pairs, Workspace workspace) {
-        
+
         this.bounds = bounds;
         this.pairs = pairs;
         this.workspace = workspace;
