@@ -40,7 +40,7 @@ class MainTest extends JobFiles {
             explain JOB --output xml             | --output
             explain JOB --partitions order=3     | did you mean 'orders'?
             explain JOB --partitions orders=0    | must have from 1 to
-            explain JOB --partitions orders=many | 'many' is not an int
+            explain JOB --partitions orders=many | takes SOURCE=N
             explain JOB --max-parallelism 0      | must be 1 or more
             preview JOB                          | add --input orders=FILE
             preview JOB --input orders.jsonl     | takes SOURCE=FILE

@@ -66,7 +66,7 @@ class BinaryTest {
         row.setDouble(2, -0.0);
         row.setBigDecimal(3, new BigDecimal("-2.5"));
 
-        FieldCodec.ofKey(Plans.fields(BIGINT, STRING, DOUBLE, DataType.decimal(20, 1), STRING), 5)
+        FieldCodec.ofKey(Plans.fields(BIGINT, STRING, DOUBLE, DataType.decimal(20, 1), STRING), 0)
                 .write(row, out);
 
         assertThat(HEX.formatHex(out.toArray())).isEqualTo("0206" + "0204c3a9" + "01" + "0202e7" + "00");

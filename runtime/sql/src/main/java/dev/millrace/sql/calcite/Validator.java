@@ -1,6 +1,7 @@
 package dev.millrace.sql.calcite;
 
 import dev.millrace.sql.expr.Types;
+import java.util.IdentityHashMap;
 import java.util.Objects;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.type.RelDataType;
@@ -25,6 +26,8 @@ import org.apache.calcite.sql.validate.implicit.TypeCoercions;
 /** Calcite's validator, for a query whose operators are all ours. */
 final class Validator extends SqlValidatorImpl {
 
+    private final IdentityHashMap<SqlSelect, Boolean> aggregating = new IdentityHashMap<>();
+
     Validator(CalciteCatalogReader catalog, RelDataTypeFactory types) {
         super(
                 SqlOperatorTables.of(
@@ -44,6 +47,12 @@ final class Validator extends SqlValidatorImpl {
                         .withConformance(QueryText.DIALECT)
                         .withTypeCoercionEnabled(false)
                         .withIdentifierExpansion(true));
+    }
+
+    /** Calcite asks for each column, and would search all columns each time. */
+    @Override
+    public boolean isAggregate(SqlSelect select) {
+        return aggregating.computeIfAbsent(select, super::isAggregate);
     }
 
     /** Coercion is off, but a join's USING asks for the common type of its columns all the same. */
