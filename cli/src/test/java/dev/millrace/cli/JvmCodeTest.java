@@ -44,6 +44,8 @@ class JvmCodeTest extends UserCodeJobs {
                 }""",
                         "Explosive",
                                 "public class Explosive { static { if (true) throw new IllegalStateException(\"no model\"); } public int eval() { return 0; } }",
+                        "Dice",
+                                "public class Dice { public int eval() { return java.util.random.RandomGenerator.getDefault().nextInt(1); } }",
                         "Odd", "public class Odd { public Thread eval() { return null; } }",
                         "Bursts", """
                 public class Bursts implements KeyedProcessor {
@@ -152,7 +154,14 @@ class JvmCodeTest extends UserCodeJobs {
                         .status())
                 .isZero();
         assertThat(failure(preview(function("Explosive"), sql, "'n':1")))
-                .contains("function f cannot start", "no model");
+                .contains("function f cannot start", "IllegalStateException")
+                .doesNotContain("no model");
+    }
+
+    @Test
+    void codeFindsTheProvidersOfTheJdk() throws IOException {
+        assertThat(preview(function("Dice"), "SELECT f() AS a FROM t", "'n':1").status())
+                .isZero();
     }
 
     @Test
@@ -216,7 +225,7 @@ class JvmCodeTest extends UserCodeJobs {
     @Test
     void aRowThatDoesNotFitTheColumnsIsBad() throws IOException {
         assertThat(failure(preview(step("Bursts", "column: sen"), "SELECT s FROM p", "'s':'a','n':1")))
-                .contains("emitted a row with the fields [s, sen] where [s, seen, ts] are declared");
+                .contains("emitted a row with a field other than the declared [s, seen, ts]");
         assertThat(failure(preview(step("Bursts", "column: ts"), "SELECT s FROM p", "'s':'a','n':1")))
                 .contains("where TIMESTAMP is declared, in the column ts");
     }

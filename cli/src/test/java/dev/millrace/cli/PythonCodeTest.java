@@ -62,6 +62,10 @@ class PythonCodeTest extends UserCodeJobs {
                 .contains("function f returned a value beyond the range of INT");
         assertThat(failureOf("import os\ndef f(s): os._exit(3)"))
                 .contains("UserCodeFailed: function f failed: its Python process exited with status 3");
+        assertThat(failureOf("raise ValueError('hunter' + '2')\ndef f(s): pass"))
+                .contains("ValueError at line 1")
+                .doesNotContain("hunter2");
+        assertThat(failureOf("def other(s): f = s; return f")).contains("returned a Python str");
         assertThat(failureOf("import no_such_module\ndef f(s): pass"))
                 .contains("function f cannot start: ModuleNotFoundError at line 1", "no_such_module");
     }

@@ -22,6 +22,7 @@ import dev.millrace.sql.query.Relation;
 import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.query.Table;
 import dev.millrace.sql.query.Terms;
+import dev.millrace.sql.runtime.LookupIndex;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -100,6 +101,7 @@ final class Stages {
             for (Flow arm : shuffled.rows().arms()) {
                 Flow sent = pruned(arm, field -> shuffled.used().contains(field) || needed.contains(first + field));
                 requireRetractable(operation, sent);
+                warnOfLookups(operation, sent);
                 branchesOf(arm.input()).add(new Branch(sent, new Output.ToShuffle(node.name(), input)));
                 upstream.add(
                         arm.input() instanceof Operation earlier
@@ -136,6 +138,21 @@ final class Stages {
             sent.changingPart().ifPresent(part -> {
                 throw refusal(reader, Sinks.cannotRetract(part));
             });
+        }
+    }
+
+    /** A retraction is looked up anew, perhaps by a worker that has read another file since. */
+    private void warnOfLookups(Operation reader, Flow sent) {
+        for (Flow.Step step : sent.steps()) {
+            if (sent.input().updating()
+                    && step instanceof Flow.Expand expand
+                    && expand.repeater().factory() instanceof LookupIndex index) {
+                String warning = reader.site().statement() + ": updating rows are looked up in " + index.table()
+                        + " on their way to another operator, whose results go wrong if a worker starts with a changed file; never change the file, or join the table before the rows become updating";
+                if (!warnings.contains(warning)) {
+                    warnings.add(0, warning);
+                }
+            }
         }
     }
 

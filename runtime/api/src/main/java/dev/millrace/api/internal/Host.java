@@ -187,6 +187,14 @@ public final class Host implements Setup, Context {
             throw new MisuseException(
                     "onTimer set a timer that is no later than the one that is firing, which could go on for ever");
         }
+        // Two kinds can set each other without end only if both ways are open, so closing one is enough.
+        if (firing != null
+                && firing.domain() == Timer.Domain.PROCESSING_TIME
+                && timer.domain() == Timer.Domain.EVENT_TIME
+                && timer.time().toEpochMilli() <= backend.watermark()) {
+            throw new MisuseException(
+                    "a processing-time timer set an event-time timer that is due already, which could go on for ever; set it after the watermark");
+        }
         backend.setTimer(timer.domain(), timer.time().toEpochMilli(), OWN);
     }
 

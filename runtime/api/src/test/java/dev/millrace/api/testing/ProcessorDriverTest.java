@@ -218,4 +218,17 @@ class ProcessorDriverTest {
         with(A, context -> context.setTimer(Timer.eventTime(Instant.EPOCH)));
         assertThatThrownBy(() -> driver.advanceWatermark(Instant.EPOCH)).hasMessageContaining("could go on for ever");
     }
+
+    @Test
+    void timersOfTheTwoKindsCannotSetEachOtherForEver() {
+        declare(Setup::config);
+        driver.advanceWatermark(Instant.EPOCH);
+        processor.onTimer = (timer, context) -> context.setTimer(Timer.eventTime(Instant.EPOCH));
+        with(
+                A,
+                context -> context.setTimer(
+                        Timer.processingTime(context.processingTime().plusSeconds(1))));
+        assertThatThrownBy(() -> driver.advanceProcessingTime(Duration.ofSeconds(2)))
+                .hasMessageContaining("due already");
+    }
 }

@@ -29,6 +29,8 @@ public final class LoadedTable {
 
     private static final Logger LOG = LoggerFactory.getLogger(LoadedTable.class);
 
+    private static final String GOES_ON = ". The job goes on with the rows that it read before";
+
     private final LookupTable table;
     private final List<Field> columns;
     private final TableFormat format;
@@ -55,7 +57,14 @@ public final class LoadedTable {
 
     @Nullable
     String refreshFailure() {
-        return refreshFailure;
+        String failure = refreshFailure;
+        return failure == null ? rejection() : failure;
+    }
+
+    private @Nullable String rejection() {
+        PackedRows latest = rows;
+        String reason = latest == null ? null : latest.rejection();
+        return reason == null ? null : "table " + table.name() + ": " + reason + GOES_ON;
     }
 
     void loadOnce() {
@@ -74,11 +83,19 @@ public final class LoadedTable {
             String failure = (worded
                             ? e.getMessage()
                             : "table " + table.name() + ": " + e.getClass().getName())
-                    + ". The job goes on with the rows that it read before";
+                    + GOES_ON;
             if (!failure.equals(refreshFailure)) {
                 LOG.warn(Reason.TableRefreshFailed + ": " + failure, worded ? null : e);
             }
             refreshFailure = failure;
+            return false;
+        }
+        String rejection = rejection();
+        if (rejection != null) {
+            if (!rejection.equals(refreshFailure)) {
+                LOG.warn("{}: {}", Reason.TableRefreshFailed, rejection);
+            }
+            refreshFailure = rejection;
             return false;
         }
         if (refreshFailure != null) {

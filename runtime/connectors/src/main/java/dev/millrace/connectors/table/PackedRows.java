@@ -9,6 +9,7 @@ import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.TableRows;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A table's rows, one after another in one array. */
 final class PackedRows implements TableRows {
@@ -21,12 +22,23 @@ final class PackedRows implements TableRows {
     private final int width;
     private final byte[] bytes;
     private final int count;
+    private volatile @Nullable String rejection;
 
     private PackedRows(Builder built) {
         codec = built.codec;
         width = built.width;
         bytes = built.bytes.toArray();
         count = built.count;
+    }
+
+    @Override
+    public void reject(String reason) {
+        rejection = reason;
+    }
+
+    @Nullable
+    String rejection() {
+        return rejection;
     }
 
     int count() {

@@ -127,6 +127,18 @@ class LookupTablesTest {
         assertThat(rows(tables)).isEmpty();
     }
 
+    @Test
+    void aRejectedVersionIsAFailedRefreshUntilTheFileChanges() throws IOException {
+        LookupTables tables = loaded("", CLEAN);
+        tables.rows("prices").reject("a row fails");
+        assertThat(tables.refreshFailure()).contains("table prices: a row fails");
+        assertThat(tables.all().get(0).refresh()).isFalse();
+
+        file = "name,price\n".getBytes(StandardCharsets.UTF_8);
+        assertThat(tables.all().get(0).refresh()).isTrue();
+        assertThat(tables.refreshFailure()).isNull();
+    }
+
     private LookupTables loaded(String fields, String text) throws IOException {
         file = text.getBytes(StandardCharsets.UTF_8);
         LookupTables tables = tables(fields);

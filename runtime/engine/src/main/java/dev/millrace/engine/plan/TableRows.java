@@ -7,4 +7,7 @@ public interface TableRows {
 
     /** Passes on each row, with the table's columns in order. */
     void forEach(RowConsumer consumer);
+
+    /** Reports that a join cannot use this version, and keeps an earlier one. The reason quotes no row. */
+    default void reject(String reason) {}
 }

@@ -46,22 +46,20 @@ public final class Callee {
         return new BadRowException(name + " " + what);
     }
 
-    /** Runs code that has been given data. The message of what it throws may quote that, and so is left out. */
+    /** Runs code that has been given data. */
     public <T extends @Nullable Object> T forRow(Callable<T> code) {
         return call(code, patience, thrown -> {
             if (thrown instanceof LinkageError || thrown instanceof OutOfMemoryError) {
-                return failure("threw " + describe(thrown, true));
+                return failure("threw " + describe(thrown));
             }
-            return badRow("threw " + describe(thrown, thrown instanceof MisuseException));
+            return badRow("threw " + describe(thrown));
         });
     }
 
     /** Runs code that has seen no data yet. */
     public <T> T starting(Callable<T> code) {
         return call(
-                code,
-                patience.multipliedBy(STARTING_FACTOR),
-                thrown -> failure("cannot start: " + describe(thrown, true)));
+                code, patience.multipliedBy(STARTING_FACTOR), thrown -> failure("cannot start: " + describe(thrown)));
     }
 
     public void close(AutoCloseable code) {
@@ -93,10 +91,15 @@ public final class Callee {
         }
     }
 
-    private String describe(Throwable thrown, boolean withMessage) {
+    /** Only the JVM's and the API's messages are kept. Any other may quote a row or a secret. */
+    private String describe(Throwable thrown) {
         if (thrown instanceof ExceptionInInitializerError && thrown.getCause() != null) {
-            return describe(thrown.getCause(), withMessage);
+            return describe(thrown.getCause());
         }
+        boolean withMessage = thrown instanceof MisuseException
+                || thrown instanceof LinkageError
+                || thrown instanceof ClassNotFoundException
+                || thrown instanceof OutOfMemoryError;
         String place = Arrays.stream(thrown.getStackTrace())
                 .filter(frame -> loader.getName() != null && loader.getName().equals(frame.getClassLoaderName()))
                 .findFirst()

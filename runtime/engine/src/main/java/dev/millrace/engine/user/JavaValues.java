@@ -91,7 +91,7 @@ public final class JavaValues {
         }
         if (found < row.names().size()) {
             List<String> declared = fields.stream().map(Field::name).toList();
-            throw new BadRowException("a row with the fields " + row.names() + " where " + declared + " are declared");
+            throw new BadRowException("a row with a field other than the declared " + declared);
         }
         return values;
     }

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionRewriter {
 
     private static final Set<String> FUNCTION_NAMES = Functions.names();
+    private static final Map<String, String> OTHER_DIALECTS = Map.of("LENGTH", "CHAR_LENGTH", "NVL", "IFNULL");
     private static final Set<String> ASSOCIATIVE = Set.of("AND", "OR", "||");
     private static final Set<String> GROUP_WINDOWS = Stream.of("TUMBLE", "HOP", "SESSION")
             .flatMap(name -> Stream.of("$" + name, name, name + "_START", name + "_END", name + "_ROWTIME"))
@@ -201,6 +203,11 @@ final class ExpressionRewriter {
         }
         if (!(call.getOperator() instanceof SqlFunction)) {
             return text.unsupported(written.replace('_', ' '), call);
+        }
+        if (OTHER_DIALECTS.containsKey(name)) {
+            return QueryText.fault(
+                    call.getParserPosition(),
+                    "the function " + written + " is not supported; write " + OTHER_DIALECTS.get(name));
         }
         List<String> known = new ArrayList<>(FUNCTION_NAMES);
         Arrays.stream(AggregateFunction.values()).forEach(function -> known.add(function.name()));

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -207,6 +208,10 @@ final class QueryText {
     }
 
     private QueryException syntaxError(SqlParseException failure) {
+        Optional<String> opening = SyntaxErrors.misspelling(tokens.get(0));
+        if (opening.isPresent()) {
+            return fault(positionOf(tokens.get(0)), opening.get());
+        }
         SqlParserPos position = Objects.requireNonNullElse(failure.getPos(), new SqlParserPos(1, 1));
         String message =
                 String.valueOf(failure.getMessage()).lines().findFirst().orElse("");

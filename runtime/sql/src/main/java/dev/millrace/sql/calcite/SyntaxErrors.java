@@ -1,8 +1,10 @@
 package dev.millrace.sql.calcite;
 
+import dev.millrace.sql.expr.Suggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.parser.SqlAbstractParserImpl;
@@ -23,6 +25,8 @@ final class SyntaxErrors {
     private static final Set<String> CONNECTIVES =
             Set.of("SELECT", "FROM", "WHERE", "AS", "AND", "OR", "NOT", "NULL", "WHEN", "THEN", "ELSE", "BY", "HAVING");
 
+    private static final List<String> CLAUSES = List.of("SELECT", "FROM", "WHERE", "GROUP", "HAVING", "JOIN", "UNION");
+
     private SyntaxErrors() {}
 
     /** @param index of the token at which the parser stopped */
@@ -37,7 +41,21 @@ final class SyntaxErrors {
                 && tokens.get(index - 1).kind == SqlParserImplConstants.COMMA) {
             advice = "remove the comma before it";
         }
-        return "syntax error near " + text + (advice == null ? reservedWord(near) : "; " + advice);
+        if (advice != null) {
+            return "syntax error near " + text + "; " + advice;
+        }
+        // A misspelt keyword passes for an alias, so the parser may stop only after it.
+        return tokens.subList(Math.max(0, index - 1), index + near.size()).stream()
+                .flatMap(token -> misspelling(token).stream())
+                .findFirst()
+                .orElseGet(() -> "syntax error near " + text + reservedWord(near));
+    }
+
+    /** The whole message, if the token is nearly the keyword of a clause. */
+    static Optional<String> misspelling(Token token) {
+        String advice =
+                token.kind == SqlParserImplConstants.IDENTIFIER ? Suggestions.didYouMean(token.image, CLAUSES, "") : "";
+        return advice.isEmpty() ? Optional.empty() : Optional.of("syntax error near " + token.image + advice);
     }
 
     private static String reservedWord(List<Token> near) {

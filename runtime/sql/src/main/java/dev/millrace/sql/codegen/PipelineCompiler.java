@@ -41,15 +41,18 @@ public final class PipelineCompiler {
         return new Compiled(
                 type,
                 compiler.constants,
+                // A rehearsal would draw other values than the real pass, and so make other calls.
+                compiler.constants.batchesCalls() && flows.stream().noneMatch(Flow::isVolatile),
                 flows.stream().map(flow -> flow.columns().size()).toList());
     }
 
     /** @param widths of each output's rows */
-    private record Compiled(Class<? extends GeneratedPipeline> type, Constants constants, List<Integer> widths)
+    private record Compiled(
+            Class<? extends GeneratedPipeline> type, Constants constants, boolean batched, List<Integer> widths)
             implements Pipeline {
         @Override
         public RowConsumer instantiate(List<RowConsumer> outputs, Surroundings surroundings) {
-            return constants.batchesCalls()
+            return batched
                     ? new BatchingPipeline(outputs, gated -> create(gated, surroundings))
                     : create(outputs, surroundings);
         }

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** All scalar functions and operators. The tables of docs/sql.md are generated from these lists. */
+/** All scalar functions and operators. The tables of docs/functions.md are generated from these lists. */
 public final class Functions {
     /** Functions that the manual lists together. */
     public record Family(String title, List<ScalarFunction> functions) {}

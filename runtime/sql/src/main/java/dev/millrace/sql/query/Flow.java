@@ -119,6 +119,11 @@ public record Flow(Input input, List<Step> steps, List<Term> columns) {
         return terms().flatMap(term -> term.columns().stream()).collect(Collectors.toSet());
     }
 
+    /** Whether it draws random values or reads the clock. */
+    public boolean isVolatile() {
+        return terms().anyMatch(term -> term.purity() == Term.Purity.VOLATILE);
+    }
+
     /** SQL for something in it that may come out otherwise when the same row passes again. */
     public Optional<String> changingPart() {
         Stream<String> lookups = steps.stream()

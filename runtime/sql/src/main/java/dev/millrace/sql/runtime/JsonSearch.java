@@ -132,7 +132,10 @@ public final class JsonSearch {
         String steps = stated ? mode.group(2) : text.toString();
         try {
             // The library's function append would change the document, which other calls share.
-            path = steps.length() > MAX_PATH_LENGTH || steps.contains(".append(") ? null : JsonPath.compile(steps);
+            // Its regular expressions are not metered, and so could run for ever.
+            path = steps.length() > MAX_PATH_LENGTH || steps.contains(".append(") || steps.contains("=~")
+                    ? null
+                    : JsonPath.compile(steps);
         } catch (RuntimeException e) {
             path = null;
         }

@@ -27,6 +27,7 @@ public final class LookupIndex implements Expansion.Factory {
 
     private volatile @Nullable Version current;
 
+    /** @param rows those of an earlier version, if the source was rejected */
     private record Version(TableRows source, KeyedRows rows) {}
 
     /** @param preparation filters the table's rows, and gives each one's keys and then its element */
@@ -37,6 +38,10 @@ public final class LookupIndex implements Expansion.Factory {
         keys = FieldCodec.ofKey(key, 0);
         prepared = FieldCodec.ofValues(element, keyCount);
         elements = FieldCodec.ofValues(element, 0);
+    }
+
+    public String table() {
+        return table;
     }
 
     @Override
@@ -61,10 +66,14 @@ public final class LookupIndex implements Expansion.Factory {
             };
             try {
                 prepare(source, add, surroundings);
+                version = new Version(source, rows.build());
             } catch (BadRowException e) {
-                throw new BadRowException("a row of the lookup table " + table + " fails: " + e.getMessage());
+                if (version == null) {
+                    throw new BadRowException("a row of the lookup table " + table + " fails: " + e.getMessage());
+                }
+                source.reject("a row fails in a join: " + e.getMessage());
+                version = new Version(source, version.rows());
             }
-            version = new Version(source, rows.build());
             current = version;
         }
         return version;

@@ -20,13 +20,17 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Enumeration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
 
 /** A job's jars. Classes come from private copies, so they are those of the digests whatever happens to the originals. */
 public final class Jars {
@@ -35,21 +39,36 @@ public final class Jars {
     /** By digest. A worker plans again after each failed start, and must not fill its disk. */
     private static final Map<String, Path> COPIES = new ConcurrentHashMap<>();
 
+    /** In a manifest's Class-Path: an absolute path, a URL, or a way up, with or without escapes. */
+    private static final Pattern LEAVES_FOLDER = Pattern.compile("(?i)(^|\\s)/|[:\\\\]|\\.\\.|%2[ef]|%5c");
+
+    private static @Nullable Path folder;
+
     private final List<String> digests = new ArrayList<>();
     private final ClassLoader loader;
 
     /** Gives the JDK and the API, and nothing else of the engine's class path. */
     private static final class ApiOnly extends ClassLoader {
         ApiOnly() {
-            super(getPlatformClassLoader());
+            // Never asked for a class. ServiceLoader finds some of the JDK's providers only by way of this parent.
+            super(getSystemClassLoader());
         }
 
         @Override
-        protected Class<?> findClass(String name) throws ClassNotFoundException {
-            if (!name.startsWith(KeyedProcessor.class.getPackageName() + ".")) {
-                throw new ClassNotFoundException(name);
-            }
-            return KeyedProcessor.class.getClassLoader().loadClass(name);
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            return name.startsWith(KeyedProcessor.class.getPackageName() + ".")
+                    ? KeyedProcessor.class.getClassLoader().loadClass(name)
+                    : getPlatformClassLoader().loadClass(name);
+        }
+
+        @Override
+        public @Nullable URL getResource(String name) {
+            return getPlatformClassLoader().getResource(name);
+        }
+
+        @Override
+        public Enumeration<URL> getResources(String name) throws IOException {
+            return getPlatformClassLoader().getResources(name);
         }
     }
 
@@ -77,8 +96,31 @@ public final class Jars {
         return digests;
     }
 
+    /** The loader follows a manifest's Class-Path, so nobody else may put files beside the copies. */
+    private static synchronized Path privateFolder() throws IOException {
+        if (folder == null) {
+            folder = Files.createTempDirectory("millrace-jars-");
+            folder.toFile().deleteOnExit();
+        }
+        return folder;
+    }
+
+    private static void checkClassPath(Path file, String what) throws IOException {
+        try (JarFile jar = new JarFile(file.toFile())) {
+            Manifest manifest = jar.getManifest();
+            String entries =
+                    manifest == null ? null : manifest.getMainAttributes().getValue("Class-Path");
+            if (entries != null && LEAVES_FOLDER.matcher(entries).find()) {
+                throw new JobException(
+                        Reason.InvalidSpec,
+                        what
+                                + " has an absolute path or .. in its manifest's Class-Path, which would load code that is not pinned; remove that, and list the jars in spec.jars");
+            }
+        }
+    }
+
     private Path copy(Jar jar, String path, Fetcher fetcher) throws IOException {
-        Path file = Files.createTempFile("millrace-", ".jar");
+        Path file = Files.createTempFile(privateFolder(), "millrace-", ".jar");
         String digest = "";
         try {
             digest = download(jar, path, fetcher, file);
@@ -88,7 +130,7 @@ public final class Jars {
                         path + ".sha256: " + jar.location() + " has the digest " + digest + ", and not " + jar.sha256()
                                 + "; put the right jar there, or correct the digest");
             }
-            new JarFile(file.toFile()).close();
+            checkClassPath(file, path + ": " + jar.location());
             digests.add(digest);
             return COPIES.computeIfAbsent(digest, unused -> {
                 file.toFile().deleteOnExit();

@@ -88,6 +88,10 @@ final class PythonPool {
                 if (busy != null) {
                     busy.kill();
                     children--;
+                    // What killed one may have killed others, and each would count as a failure of its own.
+                    int waiting = idle.size();
+                    idle.removeIf(child -> !child.isAlive());
+                    children -= waiting - idle.size();
                 }
                 leases--;
                 while (leases == 0 && !idle.isEmpty()) {

@@ -9,9 +9,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** A CPython child that runs {@code function_host.py}, which describes the protocol. One thread at a time talks to it. */
@@ -27,6 +30,15 @@ final class PythonProcess {
                     .build())
             .build());
 
+    private static final long SHUTDOWN_PATIENCE_SECONDS = 5;
+
+    /** The exchanges in progress, each with its end. */
+    private static final Map<PythonProcess, CompletableFuture<Boolean>> EXCHANGES = new ConcurrentHashMap<>();
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(PythonProcess::killStuck, "python-shutdown"));
+    }
+
     private final Process process;
     private final BufferedReader replies;
 
@@ -40,8 +52,25 @@ final class PythonProcess {
         replies = process.inputReader(StandardCharsets.UTF_8);
     }
 
+    /** A child that holds the GIL cannot notice that the JVM has gone. The others are spared, as a graceful stop needs them. */
+    private static void killStuck() {
+        Map<PythonProcess, CompletableFuture<Boolean>> ends = new HashMap<>(EXCHANGES);
+        ends.replaceAll((child, end) -> end.completeOnTimeout(false, SHUTDOWN_PATIENCE_SECONDS, TimeUnit.SECONDS));
+        ends.forEach((child, end) -> {
+            if (!end.join()) {
+                child.kill();
+            }
+        });
+    }
+
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     /** Sends a message, and waits for the reply. Empty if the child has died, or is of no more use. */
     Optional<JsonNode> ask(Object message) {
+        CompletableFuture<Boolean> end = new CompletableFuture<>();
+        EXCHANGES.put(this, end);
         try {
             OutputStream requests = process.getOutputStream();
             requests.write(JSON.writeValueAsBytes(message));
@@ -51,6 +80,9 @@ final class PythonProcess {
             return reply == null ? Optional.empty() : Optional.of(JSON.readTree(reply));
         } catch (IOException e) {
             return Optional.empty();
+        } finally {
+            EXCHANGES.keySet().remove(this);
+            end.complete(true);
         }
     }
 

@@ -125,13 +125,16 @@ def describe(error):
 
 
 def bound_names(tree):
-    for node in ast.walk(tree):
+    """The names that the module's own scope binds."""
+    for node in ast.iter_child_nodes(tree):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
         elif isinstance(node, ast.alias):
             yield node.asname or node.name
         elif isinstance(node, ast.FunctionDef):
             yield node.name
+        elif not isinstance(node, (ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda, ast.comprehension)):
+            yield from bound_names(node)
 
 
 def entry_point(tree, name, count):
@@ -169,7 +172,8 @@ def serve(requests, reply):
     except BaseException as error:
         if isinstance(error, SyntaxError) and error.filename == FILE:
             return reply({"error": f"Python cannot parse line {error.lineno}: {error.msg}"})
-        return reply({"error": f"{describe(error)}: {error}"})
+        # Any other message may quote a secret.
+        return reply({"error": describe(error) + (f": {error}" if isinstance(error, ImportError) else "")})
     readers = [reader(argument) for argument in definition["arguments"]]
     write = writer(definition["returns"])
 
