@@ -157,7 +157,7 @@ final class JsonReading {
                     && literal.value() instanceof String text
                     && !new JsonSearch(wanted).isPath(Slice.of(text))) {
                 throw new QueryException("this is not a JSON path of at most " + JsonSearch.MAX_PATH_LENGTH
-                        + " characters; write it as in '$.items[0].sku'");
+                        + " characters, without append or =~; write it as in '$.items[0].sku'");
             }
             return new Search(arguments.as(0, STRING), path, wanted);
         }
