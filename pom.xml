@@ -31,6 +31,7 @@
     <jspecify.version>1.0.1</jspecify.version>
     <kafka.version>4.4.0</kafka.version>
     <rocksdb.version>11.8.1</rocksdb.version>
+    <test.forks>2</test.forks>
     <image.registry>localhost</image.registry>
     <image.tag>${project.version}</image.tag>
     <image.base>eclipse-temurin:25-jre</image.base>
@@ -231,6 +232,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>${test.forks}</forkCount>
             <trimStackTrace>true</trimStackTrace>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>
@@ -248,6 +250,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <forkCount>${test.forks}</forkCount>
             <trimStackTrace>true</trimStackTrace>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>

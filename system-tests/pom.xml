@@ -11,6 +11,11 @@
   <artifactId>millrace-system-tests</artifactId>
   <description>Tests of the installed product on Kubernetes. Started by the script system-tests/run.</description>
 
+  <properties>
+    <!-- All tests share one cluster and one installation. -->
+    <test.forks>1</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
