@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.connectors.kafka.KafkaCluster;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.worker.errand.Seal;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.ThreadWorker;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -100,11 +102,10 @@ class PauseIT {
         try (var worker = new ThreadWorker(job, 0, 2)) {
             job.awaitExactResults();
         }
-        job.topics()
-                .admin()
-                .deleteConsumerGroups(List.of(job.record().stage("events").group()))
-                .all()
-                .get();
+        List<String> group = List.of(job.record().stage("events").group());
+        Eventually.holds(() -> assertThat(
+                        job.topics().admin().deleteConsumerGroups(group).all())
+                .succeedsWithin(Eventually.PATIENCE));
 
         assertThat(ThreadWorker.runToFailure(job).reason()).isEqualTo(Reason.ProgressLost);
         job.assertExactResults();
@@ -122,6 +123,11 @@ class PauseIT {
             job.addPartition();
             job.send(40);
             Eventually.holds(job::assertExactTotals);
+        }
+        // A slot that was stopped while it joined stays a member for a while, and then the worker does not seal.
+        try (var cluster = new KafkaCluster(job.definition().kafka())) {
+            assertThat(Seal.run(job.folder(), cluster, InstantSource.system(), Eventually.PATIENCE))
+                    .isTrue();
         }
         assertThat(job.record().stage("events").knownPartitions()).isEqualTo(4);
         // As if the worker had been killed.

@@ -35,11 +35,6 @@ public final class StateStores implements AutoCloseable {
         this.evict = evict;
     }
 
-    /** Loads the native library now, so that the first task to need it does not wait. */
-    public static void preload() {
-        RocksLibrary.load();
-    }
-
     /**
      * Makes a task's state, which is empty unless it is then {@linkplain GroupCache#restore restored}.
      *
