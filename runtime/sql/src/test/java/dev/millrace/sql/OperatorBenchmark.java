@@ -61,16 +61,12 @@ public final class OperatorBenchmark {
             }
         }
         if (args.length == 0 || args[0].equals("state")) {
-            for (long cacheBytes : new long[] {CACHE_BYTES * 2, 16 << 20}) {
-                unrelatedState(
-                        "join", cacheBytes, "SELECT a.k, b.v FROM events a JOIN events b ON a.k = b.k AND a.v = b.v");
-                unrelatedState(
-                        "top-N",
-                        cacheBytes,
-                        "SELECT * FROM (SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC) AS r FROM events) WHERE r <= 3",
-                        "k",
-                        "r");
-            }
+            unrelatedState("join", "SELECT a.k, b.v FROM events a JOIN events b ON a.k = b.k AND a.v = b.v");
+            unrelatedState(
+                    "top-N",
+                    "SELECT * FROM (SELECT k, v, ROW_NUMBER() OVER (PARTITION BY k ORDER BY v DESC) AS r FROM events) WHERE r <= 3",
+                    "k",
+                    "r");
         }
     }
 
@@ -104,13 +100,13 @@ public final class OperatorBenchmark {
     }
 
     /** The same new rows, four for each of their keys, after rows of other keys. */
-    private static void unrelatedState(String name, long cacheBytes, String sql, String... key) throws IOException {
+    private static void unrelatedState(String name, String sql, String... key) throws IOException {
         int rows = 200_000;
         double[][] costs = new double[2][ROUNDS];
         for (int round = 0; round < ROUNDS; round++) {
             for (int size = 0; size < 2; size++) {
                 int unrelated = size == 0 ? 100_000 : 1_000_000;
-                try (Run run = new Run(cacheBytes, sql, key)) {
+                try (Run run = new Run(2 * CACHE_BYTES, sql, key)) {
                     run.feed(unrelated, row -> event(-1 - row, 0, 0));
                     run.reset();
                     run.feed(rows, row -> event(row % (rows / 4), row / (rows / 4), 0));
@@ -121,8 +117,8 @@ public final class OperatorBenchmark {
             }
         }
         System.out.printf(
-                "%s, cache of %d MiB: %.0f ns a row beside 100,000 other keys, %.0f beside 1,000,000 (%.2f times)%n",
-                name, cacheBytes >> 20, median(costs[0]), median(costs[1]), median(costs[1]) / median(costs[0]));
+                "%s: %.0f ns a row beside 100,000 other keys, %.0f beside 1,000,000 (%.2f times)%n",
+                name, median(costs[0]), median(costs[1]), median(costs[1]) / median(costs[0]));
     }
 
     private static byte[] event(long key, long value, long millis) {
