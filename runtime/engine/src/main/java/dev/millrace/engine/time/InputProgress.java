@@ -35,6 +35,13 @@ public final class InputProgress {
         upstream.forEach(stage -> stages.put(stage, new UpstreamStage(stage)));
     }
 
+    /** For a new shuffle, whose reader goes on from the time that an earlier one had reached. */
+    public InputProgress(List<String> upstream, long watermark, long clock) {
+        this(upstream);
+        this.watermark = watermark;
+        this.clock = clock;
+    }
+
     /** Takes note of a frame of any kind. */
     public void observe(Frame frame) {
         Frame.Sender sender = frame.sender();
