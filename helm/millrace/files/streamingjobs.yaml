@@ -19,6 +19,24 @@ spec:
         properties:
           spec:
             properties:
+              autoscale:
+                description: "Sets the slots per stage from lag and busy time, in place of parallelism.desired. Default: off."
+                properties:
+                  max:
+                    description: "The most slots per stage. Default: 16, or min if that is more."
+                    maximum: 10000.0
+                    minimum: 1.0
+                    type: "integer"
+                  min:
+                    description: "The fewest slots per stage. Default: 1."
+                    maximum: 10000.0
+                    minimum: 1.0
+                    type: "integer"
+                  targetLag:
+                    description: "How far behind its input, in time, the job may be. Default: 30s."
+                    pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                    type: "string"
+                type: "object"
               batch:
                 description: "A batch commits at whichever bound it reaches first."
                 properties:
@@ -67,6 +85,34 @@ spec:
                         description: "A Secret in the job's namespace with the keys AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the AWS SDK's default chain."
                         type: "string"
                     type: "object"
+                type: "object"
+              deletionPolicy:
+                description: "When the job is deleted: Retain a last savepoint, or Delete all. Internal topics and groups go either way. Default: Retain."
+                pattern: "^(Retain|Delete)$"
+                type: "string"
+              errors:
+                description: "What becomes of bad records, late rows and missing offsets."
+                properties:
+                  deadLetterTopic:
+                    description: "A topic that receives each bad record, with its position and cause in headers. Default: none."
+                    pattern: "^[A-Za-z0-9._-]{1,249}$"
+                    type: "string"
+                  lateTopic:
+                    description: "A topic that receives each late row, as JSON. Default: late rows are only counted."
+                    pattern: "^[A-Za-z0-9._-]{1,249}$"
+                    type: "string"
+                  maxBadRecords:
+                    description: "The bad records that a partition may have in a window; one more pauses the job. Default: 0, or no limit with a deadLetterTopic."
+                    minimum: 0.0
+                    type: "integer"
+                  onOffsetOutOfRange:
+                    description: "What to do when a source's partition lacks the next offset: Pause, or go on from its Earliest or Latest. Default: Pause."
+                    pattern: "^(Pause|Earliest|Latest)$"
+                    type: "string"
+                  window:
+                    description: "The records of a partition over which maxBadRecords counts. Default: 2000000."
+                    minimum: 1.0
+                    type: "integer"
                 type: "object"
               functions:
                 description: "The job's own scalar functions."
@@ -175,7 +221,7 @@ spec:
                     minimum: 1.0
                     type: "integer"
                   shufflePartitions:
-                    description: "The partitions of each shuffle topic, fixed at first start. Default: those of the widest source."
+                    description: "The partitions of each shuffle topic. A change redistributes the state. Default: those of the widest source at first start."
                     maximum: 10000.0
                     minimum: 1.0
                     type: "integer"
@@ -265,9 +311,49 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
                     type: "array"
                 type: "object"
+              reset:
+                description: "Moves the job's position, once. Default: none."
+                properties:
+                  nonce:
+                    description: "The reset is made once for each value."
+                    type: "integer"
+                  source:
+                    description: "The source to move. Default: all."
+                    pattern: "^[A-Za-z_][A-Za-z0-9_-]{0,62}$"
+                    type: "string"
+                  state:
+                    description: "Keep or Drop the job's state. Default: Keep."
+                    pattern: "^(Keep|Drop)$"
+                    type: "string"
+                  to:
+                    description: "A form of startingOffsets; skip, to pass over what the job has paused at; or savepoint, to go back to the newest."
+                    type: "string"
+                required:
+                - "nonce"
+                - "to"
+                type: "object"
               restartNonce:
-                description: "Change it to restart on the operator's current image, or to run an AvailableNow job again. Default: 0."
+                description: "Change it to restart on the operator's current image, to resume with a fresh error window, or to run an AvailableNow job again. Default: 0."
                 type: "integer"
+              restoreFrom:
+                description: "For the first start: a savepoint's location, {location, s3} for one in another store, or none. Default: what a deleted job of this name retained."
+                x-kubernetes-preserve-unknown-fields: true
+              savepoint:
+                description: "When savepoints are taken, and how many are kept."
+                properties:
+                  every:
+                    description: "The time between savepoints, such as 6h. Output stops while each drains. Default: none are taken by time."
+                    pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                    type: "string"
+                  nonce:
+                    description: "Change it to take a savepoint. Default: 0."
+                    type: "integer"
+                  retain:
+                    description: "How many savepoints are kept. Default: 5."
+                    maximum: 1000.0
+                    minimum: 1.0
+                    type: "integer"
+                type: "object"
               sinks:
                 description: "The queries, each with the topic that receives its rows."
                 items:
@@ -337,6 +423,12 @@ spec:
                       maxItems: 1000
                       minItems: 1
                       type: "array"
+                    consumerGroup:
+                      description: "A consumer group, without members, that also receives the committed offsets, for lag monitors. Default: none."
+                      type: "string"
+                    endingOffsets:
+                      description: "The first offsets that are not read, in the same forms. A job completes when all its sources have reached theirs. Default: no end."
+                      type: "string"
                     format:
                       description: "json, an object per record, or text, which gives the whole value to the one STRING column. Default: json."
                       pattern: "^(json|text)$"
@@ -346,13 +438,17 @@ spec:
                       maximum: 10000.0
                       minimum: 1.0
                       type: "integer"
+                    maxRecordsPerSecond:
+                      description: "The most records read in a second, shared evenly by the partitions. Default: no limit."
+                      maximum: 1.0E9
+                      minimum: 1.0
+                      type: "integer"
                     name:
                       description: "The table's name in SQL: up to 63 letters, digits, _ and -."
                       pattern: "^[A-Za-z_][A-Za-z0-9_-]{0,62}$"
                       type: "string"
                     startingOffsets:
-                      description: "Where the job's first start reads from: earliest or latest. Default: earliest."
-                      pattern: "^(earliest|latest)$"
+                      description: "Where the source is first read from: earliest, latest, group:NAME, a timestamp such as 2026-01-05T10:00:00Z, or partition:offset pairs such as \"0:15,1:230\". Default: earliest."
                       type: "string"
                     topic:
                       description: "The topic to read. The job waits until it exists."
@@ -388,6 +484,10 @@ spec:
                 maxItems: 64
                 minItems: 1
                 type: "array"
+              state:
+                description: "Running; Paused, with a savepoint and no pods; or Cancelled, which is final. Default: Running."
+                pattern: "^(Running|Paused|Cancelled)$"
+                type: "string"
               stateStore:
                 description: "Where state is kept between checkpoints."
                 properties:
@@ -589,6 +689,18 @@ spec:
                 description: "When the job runs: Continuous, for ever, or AvailableNow, up to the end of the input that it sees at start. Default: Continuous."
                 pattern: "^(Continuous|AvailableNow)$"
                 type: "string"
+              upgrade:
+                description: "What becomes of an edit that cannot read the state, or never becomes healthy."
+                properties:
+                  onIncompatible:
+                    description: "For an edit that cannot read the state: Refuse, and the job runs on as it was, or DropState, and the stages concerned start empty. Default: Refuse."
+                    pattern: "^(Refuse|DropState)$"
+                    type: "string"
+                  rollbackAfter:
+                    description: "How long an edit has to become healthy before the spec before it is put back in force. Default: 5m."
+                    pattern: "^([0-9]{1,9})(ms|s|m|h|d)$"
+                    type: "string"
+                type: "object"
             required:
             - "sinks"
             - "sources"
@@ -691,6 +803,8 @@ spec:
                         enum:
                         - "CLEANUP"
                         - "PREPARE"
+                        - "ROLLBACK"
+                        - "SAVEPOINT"
                         - "SEAL"
                         type: "string"
                       failures:

@@ -1,5 +1,6 @@
 package dev.millrace.crd.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A valid {@code spec}, without {@code spec.pod}, which concerns the operator alone.
  *
  * @param stateTtl how long state is kept after its last change; null for ever
+ * @param spec what all this was read from
  */
 public record JobDefinition(
         Trigger trigger,
@@ -25,7 +27,19 @@ public record JobDefinition(
         Parallelism parallelism,
         CheckpointSettings checkpoint,
         StateBackend stateBackend,
-        @Nullable Duration stateTtl) {
+        @Nullable Duration stateTtl,
+        ErrorPolicy errors,
+        Operations operations,
+        JsonNode spec) {
+
+    public UpgradePolicy upgrade() {
+        return operations.upgrade();
+    }
+
+    /** Whether the job comes to an end by itself. */
+    public boolean completes() {
+        return trigger == Trigger.AVAILABLE_NOW || sources.stream().allMatch(source -> source.endingOffsets() != null);
+    }
 
     public Source source(String name) {
         return sources.stream()
@@ -57,7 +71,10 @@ public record JobDefinition(
                 parallelism,
                 checkpoint,
                 stateBackend,
-                stateTtl);
+                stateTtl,
+                errors,
+                operations,
+                spec);
     }
 
     public JobDefinition withSinks(List<Sink> others) {
@@ -76,6 +93,9 @@ public record JobDefinition(
                 parallelism,
                 checkpoint,
                 stateBackend,
-                stateTtl);
+                stateTtl,
+                errors,
+                operations,
+                spec);
     }
 }

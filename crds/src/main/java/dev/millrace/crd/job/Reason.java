@@ -5,7 +5,12 @@ public enum Reason {
     InvalidSpec,
     InvalidSql,
     PlanChanged,
+    IncompatibleState,
+    CannotDrain,
+    RollbackRefused,
+    SavepointUnavailable,
     TopicNotFound,
+    TopicDeleted,
     TopicRecreated,
     KafkaUnavailable,
     KafkaRefused,
@@ -66,6 +71,11 @@ public enum Reason {
 
     /** Whether the spec itself is at fault, so that trying it again cannot help. */
     public boolean refusesSpec() {
-        return this == InvalidSpec || this == InvalidSql || this == PlanChanged;
+        return this == InvalidSpec
+                || this == InvalidSql
+                || this == PlanChanged
+                || this == IncompatibleState
+                || this == CannotDrain
+                || this == RollbackRefused;
     }
 }

@@ -4,21 +4,24 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A topic that the SQL reads as a table. */
+/**
+ * A topic that the SQL reads as a table.
+ *
+ * @param endingOffsets the first offsets that are not read; null for a source without an end
+ * @param consumerGroup a group that also receives the committed offsets
+ * @param maxRecordsPerSecond over all partitions
+ */
 public record Source(
         String name,
         String topic,
         Format format,
-        StartingOffsets startingOffsets,
+        OffsetChoice startingOffsets,
+        @Nullable OffsetChoice endingOffsets,
+        @Nullable String consumerGroup,
         @Nullable Integer maxPartitions,
+        @Nullable Integer maxRecordsPerSecond,
         List<Column> columns,
         @Nullable Watermark watermark) {
-
-    /** Where the job's first start reads from. */
-    public enum StartingOffsets {
-        EARLIEST,
-        LATEST
-    }
 
     /** What a timestamp written as a number counts. */
     public enum Unit {

@@ -7,5 +7,6 @@ import java.util.List;
  *
  * @param shape with the partitions that the stage's topic has now
  * @param liveSlots this worker's slots that are members of the stage's group
+ * @param loads one for each of those slots
  */
-public record StageReport(StageShape shape, int liveSlots, List<TaskReport> tasks) {}
+public record StageReport(StageShape shape, int liveSlots, List<TaskReport> tasks, List<SlotLoad> loads) {}

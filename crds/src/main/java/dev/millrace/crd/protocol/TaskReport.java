@@ -1,5 +1,6 @@
 package dev.millrace.crd.protocol;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param lagMillis the age of the record that the task has got to, or 0 at the end; null if unknown
  * @param checkpointAt when the newest checkpoint was taken; for a source task, whose offset is all its state, its last commit
  * @param time null for a task without event time
+ * @param recentErrors the last few bad records, oldest first
  */
 public record TaskReport(
         String topic,
@@ -20,7 +22,8 @@ public record TaskReport(
         @Nullable Long lagMillis,
         @Nullable Long checkpointAt,
         @Nullable Time time,
-        Counts counts) {
+        Counts counts,
+        List<BadRecord> recentErrors) {
 
     /** Only {@code RESTORING} means that the job is recovering. */
     public enum State {
@@ -43,6 +46,16 @@ public record TaskReport(
      * Rows and records that were set aside.
      *
      * @param future rows too far ahead of the clock to move the watermark
+     * @param skipped offsets that were passed over because the partition no longer had them
      */
-    public record Counts(long late, long future, long tombstones) {}
+    public record Counts(long late, long future, long tombstones, long bad, long skipped) {
+        public static final Counts NONE = new Counts(0, 0, 0, 0, 0);
+    }
+
+    /**
+     * Where a record of the task's partition failed and why, without its content.
+     *
+     * @param at epoch milliseconds
+     */
+    public record BadRecord(long at, long offset, String step, String cause) {}
 }

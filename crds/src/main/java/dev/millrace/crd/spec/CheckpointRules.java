@@ -25,7 +25,7 @@ final class CheckpointRules {
             location.required(LOCATIONS + ", here or, on Kubernetes, in the chart's defaults.checkpoint");
         }
         return new CheckpointSettings(
-                location.present() ? location(location) : NOWHERE,
+                location.present() ? location(location, MAX_PREFIX_BYTES) : NOWHERE,
                 checkpoint.get("interval").duration("1ms", "1d", "10s"),
                 checkpoint.get("async").flag(true),
                 checkpoint.get("maxReplay").bytes(256L << 20),
@@ -33,7 +33,12 @@ final class CheckpointRules {
                 s3(checkpoint.get("s3").block(CheckpointSpec.S3.class)));
     }
 
-    private static URI location(Setting setting) {
+    /** A savepoint's folder lies below some job's location, under its namespace and its name. */
+    static URI savepoint(Setting setting) {
+        return location(setting, 2 * MAX_PREFIX_BYTES);
+    }
+
+    private static URI location(Setting setting, int maxPrefixBytes) {
         URI uri = uri(setting, LOCATIONS);
         String authority = Objects.toString(uri.getRawAuthority(), "");
         String path = Objects.toString(uri.getPath(), "");
@@ -41,8 +46,8 @@ final class CheckpointRules {
             if (!BUCKET.matcher(authority).matches() || uri.getHost() == null) {
                 setting.refuse(
                         "must begin with a bucket's name, of 3 to 63 lower-case letters, digits, . and -; a store's address goes in checkpoint.s3.endpoint");
-            } else if (path.getBytes(StandardCharsets.UTF_8).length > MAX_PREFIX_BYTES) {
-                setting.refuse("has a prefix of more than " + MAX_PREFIX_BYTES + " bytes; shorten it");
+            } else if (path.getBytes(StandardCharsets.UTF_8).length > maxPrefixBytes) {
+                setting.refuse("has a prefix of more than " + maxPrefixBytes + " bytes; shorten it");
             }
         } else if (!"file".equals(uri.getScheme()) || !authority.isEmpty() || !path.startsWith("/")) {
             setting.refuse("must be " + LOCATIONS);

@@ -21,6 +21,8 @@ final class Limits {
     static final int PODS = 1000;
     static final int KAFKA_PROPERTIES = 100;
     static final int POD_LIST_ENTRIES = 1000;
+    static final int RETAINED_SAVEPOINTS = 1000;
+    static final int RECORDS_PER_SECOND = 1_000_000_000;
 
     /** A task's retained checkpoints are named in its offset's metadata, which brokers cap at 4 KB. */
     static final int RETAINED_CHECKPOINTS = 20;

@@ -18,7 +18,7 @@ public record ParallelismSpec(
         Integer desired,
 
         @JsonPropertyDescription(
-                "The partitions of each shuffle topic, fixed at first start. Default: those of the widest source.")
+                "The partitions of each shuffle topic. A change redistributes the state. Default: those of the widest source at first start.")
         @Min(1)
         @Max(Limits.PARTITIONS)
         @Nullable

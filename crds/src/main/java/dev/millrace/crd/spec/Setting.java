@@ -167,6 +167,14 @@ record Setting(String path, JsonNode json, Faults faults) {
                 : fallback;
     }
 
+    long atLeast(long min, long fallback) {
+        long number = whole(fallback);
+        if (number < min) {
+            refuse(number + " is out of range; use " + min + " or more");
+        }
+        return number;
+    }
+
     int count(int max, int fallback) {
         long count = whole(fallback);
         if (count < 1 || count > max) {

@@ -31,10 +31,27 @@ public record SourceSpec(
         @Nullable
         String format,
 
-        @JsonPropertyDescription("Where the job's first start reads from: earliest or latest. Default: earliest.")
-        @Pattern("^(earliest|latest)$")
+        @JsonPropertyDescription(
+                "Where the source is first read from: earliest, latest, group:NAME, a timestamp such as 2026-01-05T10:00:00Z, or partition:offset pairs such as \"0:15,1:230\". Default: earliest.")
         @Nullable
         String startingOffsets,
+
+        @JsonPropertyDescription(
+                "The first offsets that are not read, in the same forms. A job completes when all its sources have reached theirs. Default: no end.")
+        @Nullable
+        String endingOffsets,
+
+        @JsonPropertyDescription(
+                "A consumer group, without members, that also receives the committed offsets, for lag monitors. Default: none.")
+        @Nullable
+        String consumerGroup,
+
+        @JsonPropertyDescription(
+                "The most records read in a second, shared evenly by the partitions. Default: no limit.")
+        @Min(1)
+        @Max(Limits.RECORDS_PER_SECOND)
+        @Nullable
+        Integer maxRecordsPerSecond,
 
         @JsonPropertyDescription("At most this many slots read the topic. Default: its partition count.")
         @Min(1)

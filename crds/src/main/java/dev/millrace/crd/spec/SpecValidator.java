@@ -5,9 +5,12 @@ import dev.millrace.crd.job.BatchBounds;
 import dev.millrace.crd.job.CheckpointSettings;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.LookupTable;
 import dev.millrace.crd.job.Parallelism;
+import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
 import dev.millrace.crd.job.StateBackend;
+import dev.millrace.crd.job.Step;
 import dev.millrace.crd.job.Trigger;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -45,22 +48,28 @@ public final class SpecValidator {
         List<Source> sources = TableRules.sources(spec.get("sources"), names);
         CheckpointSettings checkpoint = CheckpointRules.read(spec.get("checkpoint"), mode);
         Setting store = spec.get("stateStore").block(StreamingJobSpec.StateStore.class);
+        List<LookupTable> tables = LookupRules.tables(spec.get("tables"), names, checkpoint.s3());
+        List<Step> steps = StepRules.steps(spec.get("steps"), names, sources);
+        List<Sink> sinks = TableRules.sinks(spec.get("sinks"), names.only("step"), sources);
         JobDefinition job = new JobDefinition(
                 trigger,
                 timeZone(spec.get("timeZone")),
                 spec.get("restartNonce").whole(0),
                 KafkaRules.read(spec.get("kafka"), mode),
                 sources,
-                LookupRules.tables(spec.get("tables"), names, checkpoint.s3()),
-                StepRules.steps(spec.get("steps"), names, sources),
+                tables,
+                steps,
                 CodeRules.functions(spec.get("functions")),
                 CodeRules.jars(spec.get("jars"), checkpoint.s3()),
-                TableRules.sinks(spec.get("sinks"), names.only("step"), sources),
+                sinks,
                 batch(spec.get("batch").block(StreamingJobSpec.Batch.class)),
                 parallelism(spec.get("parallelism").block(ParallelismSpec.class)),
                 checkpoint,
                 backend(store),
-                store.get("ttl").optionalDuration("1ms"));
+                store.get("ttl").optionalDuration("1ms"),
+                ErrorRules.read(spec.get("errors"), sources, sinks),
+                OperationRules.read(spec, sources, checkpoint.s3()),
+                json.deepCopy());
         checkPod(spec.get("pod").block(PodSpec.class));
         faults.throwIfAny();
         return job;

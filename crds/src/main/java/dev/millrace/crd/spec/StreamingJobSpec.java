@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record StreamingJobSpec(
         @JsonPropertyDescription(
+                "Running; Paused, with a savepoint and no pods; or Cancelled, which is final. Default: Running.")
+        @Pattern("^(Running|Paused|Cancelled)$")
+        @Nullable
+        String state,
+
+        @JsonPropertyDescription(
                 "When the job runs: Continuous, for ever, or AvailableNow, up to the end of the input that it sees at start. Default: Continuous.")
         @Pattern("^(Continuous|AvailableNow)$")
         @Nullable
@@ -32,7 +38,7 @@ public record StreamingJobSpec(
         String timeZone,
 
         @JsonPropertyDescription(
-                "Change it to restart on the operator's current image, or to run an AvailableNow job again. Default: 0.")
+                "Change it to restart on the operator's current image, to resume with a fresh error window, or to run an AvailableNow job again. Default: 0.")
         @Nullable
         Long restartNonce,
 
@@ -73,12 +79,41 @@ public record StreamingJobSpec(
         @JsonPropertyDescription("How many slots and pods the job gets.") @Default("{\"desired\": 3}") @Nullable
         ParallelismSpec parallelism,
 
+        @JsonPropertyDescription(
+                "Sets the slots per stage from lag and busy time, in place of parallelism.desired. Default: off.")
+        @Nullable
+        AutoscaleSpec autoscale,
+
         @JsonPropertyDescription("Where and how often state is saved. Default: the chart's defaults.checkpoint.")
         @Nullable
         CheckpointSpec checkpoint,
 
         @JsonPropertyDescription("Where state is kept between checkpoints.") @Nullable
         StateStore stateStore,
+
+        @JsonPropertyDescription("What becomes of bad records, late rows and missing offsets.") @Nullable
+        ErrorsSpec errors,
+
+        @JsonPropertyDescription("When savepoints are taken, and how many are kept.") @Nullable
+        SavepointSpec savepoint,
+
+        @JsonPropertyDescription("What becomes of an edit that cannot read the state, or never becomes healthy.")
+        @Nullable
+        UpgradeSpec upgrade,
+
+        @JsonPropertyDescription("Moves the job's position, once. Default: none.") @Nullable
+        ResetSpec reset,
+
+        @JsonPropertyDescription(
+                "For the first start: a savepoint's location, {location, s3} for one in another store, or none. Default: what a deleted job of this name retained.")
+        @Nullable
+        JsonNode restoreFrom,
+
+        @JsonPropertyDescription(
+                "When the job is deleted: Retain a last savepoint, or Delete all. Internal topics and groups go either way. Default: Retain.")
+        @Pattern("^(Retain|Delete)$")
+        @Nullable
+        String deletionPolicy,
 
         @JsonPropertyDescription("Settings of the job's pods. Default: the chart's defaults.pod.") @Nullable
         PodSpec pod) {

@@ -43,12 +43,17 @@ final class TableRules {
         String topic = topic(source.get("topic"));
         List<Source.Column> columns = columns(source.get("columns"), SourceSpec.Column.class);
         Setting watermark = source.get("watermark").block(SourceSpec.Watermark.class);
+        Setting end = source.get("endingOffsets");
+        Setting group = source.get("consumerGroup");
         return new Source(
                 name,
                 topic,
                 format(source.get("format")),
-                Source.StartingOffsets.values()[source.get("startingOffsets").choice("earliest", "latest")],
+                OffsetRules.read(source.get("startingOffsets"), ""),
+                end.present() ? OffsetRules.read(end, "") : null,
+                group.present() ? group.matching(Syntax.GROUP, "up to 249 characters, on one line") : null,
                 source.get("maxPartitions").optionalCount(Limits.PARTITIONS),
+                source.get("maxRecordsPerSecond").optionalCount(Limits.RECORDS_PER_SECOND),
                 columns,
                 watermark.present() ? watermark(watermark, columns) : null);
     }
@@ -135,7 +140,7 @@ final class TableRules {
         return name;
     }
 
-    private static String topic(Setting setting) {
+    static String topic(Setting setting) {
         String topic =
                 setting.required("a Kafka topic").matching(Syntax.TOPIC, "up to 249 letters, digits, ., _ and -");
         if (topic.equals(".") || topic.equals("..")) {

@@ -7,27 +7,8 @@ import java.util.regex.Pattern;
 /** Names that the API reserves for what this release cannot do. They are refused as such, and not as misspellings. */
 final class Unsupported {
     private static final Map<Class<?>, Set<String>> FIELDS = Map.of(
-            StreamingJobSpec.class,
-                    Set.of(
-                            "state",
-                            "autoscale",
-                            "errors",
-                            "savepoint",
-                            "upgrade",
-                            "reset",
-                            "restoreFrom",
-                            "deletionPolicy"),
             KafkaSpec.class, Set.of("auth", "tls"),
-            SourceSpec.class,
-                    Set.of(
-                            "kinesis",
-                            "kafka",
-                            "consumerGroup",
-                            "csv",
-                            "schemaRegistry",
-                            "endingOffsets",
-                            "maxRecordsPerSecond",
-                            "primaryKey"),
+            SourceSpec.class, Set.of("kinesis", "kafka", "csv", "schemaRegistry", "primaryKey"),
             SinkSpec.class, Set.of("kafka", "csv", "schemaRegistry", "timestamp", "headers"),
             CheckpointSpec.S3.class, Set.of("caSecretName"));
 
@@ -42,9 +23,7 @@ final class Unsupported {
             "format",
             FORMATS,
             "keyFormat",
-            FORMATS,
-            "startingOffsets",
-            Pattern.compile("group:.*|[0-9]+[-:].*"));
+            FORMATS);
 
     private Unsupported() {}
 

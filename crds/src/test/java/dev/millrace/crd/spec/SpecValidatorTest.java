@@ -9,16 +9,24 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.crd.job.BatchBounds;
 import dev.millrace.crd.job.CheckpointSettings;
+import dev.millrace.crd.job.DeletionPolicy;
+import dev.millrace.crd.job.DesiredState;
+import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.KafkaSettings;
+import dev.millrace.crd.job.OffsetChoice;
+import dev.millrace.crd.job.Operations;
 import dev.millrace.crd.job.Parallelism;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.RestoreFrom;
+import dev.millrace.crd.job.SavepointPolicy;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
 import dev.millrace.crd.job.StateBackend;
 import dev.millrace.crd.job.Trigger;
+import dev.millrace.crd.job.UpgradePolicy;
 import java.net.URI;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -47,7 +55,10 @@ class SpecValidatorTest {
                                 "orders",
                                 "orders",
                                 Format.JSON,
-                                Source.StartingOffsets.EARLIEST,
+                                OffsetChoice.Edge.EARLIEST,
+                                null,
+                                null,
+                                null,
                                 null,
                                 columns,
                                 watermark)),
@@ -66,7 +77,17 @@ class SpecValidatorTest {
                                 2,
                                 new CheckpointSettings.S3(null, null, false, null)),
                         StateBackend.ROCKS_DB,
-                        null));
+                        null,
+                        new ErrorPolicy(0, 2_000_000, null, null, ErrorPolicy.OutOfRange.PAUSE),
+                        new Operations(
+                                DesiredState.RUNNING,
+                                null,
+                                new SavepointPolicy(0, null, 5),
+                                new UpgradePolicy(false, Duration.ofMinutes(5)),
+                                null,
+                                new RestoreFrom.Retained(),
+                                DeletionPolicy.RETAIN),
+                        job.spec()));
     }
 
     @Test
@@ -88,7 +109,7 @@ class SpecValidatorTest {
         assertThat(job.kafka().properties()).isEqualTo(Map.of("linger.ms", "5", "compression.type", "lz4"));
         assertThat(job.checkpoint().s3().pathStyle()).isTrue();
         Source orders = job.source("orders");
-        assertThat(orders.startingOffsets()).isEqualTo(Source.StartingOffsets.LATEST);
+        assertThat(orders.startingOffsets()).isEqualTo(OffsetChoice.Edge.LATEST);
         assertThat(orders.columns().get(0).unit()).isEqualTo(Source.Unit.MICROS);
         assertThat(orders.watermark())
                 .isEqualTo(new Source.Watermark("ts", Duration.ofDays(2), null, Duration.ofHours(1)));
@@ -112,7 +133,22 @@ class SpecValidatorTest {
             /paralelism | {} | spec.paralelism: unknown field; did you mean 'parallelism'?
             /trigger | 'continuous' | did you mean 'Continuous'?
             /trigger | 'RealTime' | 'RealTime' is not supported in this release
-            /errors | {} | spec.errors: is not supported in this release
+            /kafka/auth | {} | spec.kafka.auth: is not supported in this release
+            /state | 'Stopped' | use one of Running, Paused, Cancelled
+            /errors/maxBadRecords | -1 | use 0 or more
+            /errors/deadLetterTopic | 'orders' | use a topic of its own
+            /autoscale | {min: 4, max: 2} | 2 is less than min
+            /savepoint/every | '1s' | use 10s to
+            /reset | {to: 'earliest'} | reset.nonce: is missing
+            /reset | {nonce: 1, to: 'start'} | use skip, savepoint, earliest
+            /reset | {nonce: 1, to: 'skip', source: 'order'} | did you mean 'orders'?
+            /reset | {nonce: 1, to: 'skip', state: 'Drop'} | Drop does not go with to: skip
+            /restoreFrom | 'savepoints/1' | must be s3://BUCKET/PREFIX or file:///
+            /restoreFrom | {location: 's3://me:hunter2@b/x'} | must not hold credentials
+            /sources/0/startingOffsets | '0:1,0:2' | names partition 0 twice
+            /sources/0/startingOffsets | '0:-1' | partition:offset pairs
+            /sources/0/startingOffsets | 'group:' | needs a consumer group's name
+            /sources/0/endingOffsets | '2026-01-05T10:00:00' | with a time and a zone
             /timeZone | 'Mars/Olympus' | unknown time zone
             /restartNonce | 1.5 | must be a whole number
             /batch | 'fast' | spec.batch: must be a mapping
@@ -154,6 +190,19 @@ class SpecValidatorTest {
                 .contains(message)
                 .hasLineCount(1)
                 .doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        group: billing              | group:billing
+        2026-01-05 11:00:00+01:00   | 2026-01-05T10:00:00Z
+        1:230, 0:15                 | 0:15,1:230
+        """)
+    void readsEachFormOfOffsets(String written, String meant) {
+        JobDefinition job = SpecValidator.validate(set(smallest(), "/sources/0/endingOffsets", "'" + written + "'"));
+
+        assertThat(job.source("orders").endingOffsets()).hasToString(meant);
+        assertThat(job.completes()).isTrue();
     }
 
     @Test

@@ -1,7 +1,9 @@
 package dev.millrace.sql;
 
+import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.job.Format;
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.OffsetChoice;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
 import dev.millrace.crd.job.StateBackend;
@@ -17,6 +19,7 @@ import java.util.List;
 
 /** Builds jobs for the planner, of which it reads only the zone, the sources and the sinks. */
 final class Jobs {
+    static final ErrorPolicy NO_BAD_RECORDS = new ErrorPolicy(0, 1, null, null, ErrorPolicy.OutOfRange.PAUSE);
     static final Source ORDERS = watermarked(
             source(
                     "orders",
@@ -36,7 +39,7 @@ final class Jobs {
     }
 
     static Source source(String name, List<Source.Column> columns) {
-        return new Source(name, name, Format.JSON, Source.StartingOffsets.EARLIEST, null, columns, null);
+        return new Source(name, name, Format.JSON, OffsetChoice.Edge.EARLIEST, null, null, null, null, columns, null);
     }
 
     static Source watermarked(Source source, String column) {
@@ -49,6 +52,9 @@ final class Jobs {
                 source.topic(),
                 source.format(),
                 source.startingOffsets(),
+                null,
+                null,
+                null,
                 null,
                 source.columns(),
                 watermark);
@@ -96,6 +102,9 @@ final class Jobs {
                 null,
                 null,
                 StateBackend.values()[0],
-                ttl);
+                ttl,
+                NO_BAD_RECORDS,
+                null,
+                null);
     }
 }

@@ -103,6 +103,9 @@ class ProcessorSimulationTest {
                 null,
                 null,
                 StateBackend.values()[0],
+                null,
+                Jobs.NO_BAD_RECORDS,
+                null,
                 null);
         return Planner.plan(job, location -> jar());
     }

@@ -39,7 +39,7 @@ final class Reports {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-        return new WorkerReport(stages, view.completed(), problem, checkpointFailure, refreshFailure);
+        return new WorkerReport(stages, view.completed(), problem, checkpointFailure, refreshFailure, false, false);
     }
 
     private static StageReport stage(StageShape shape, List<SlotStatus> slots, List<Long> ends) {
@@ -49,7 +49,7 @@ final class Reports {
                 .sorted(Comparator.comparingInt(TaskReport::partition))
                 .toList();
         return new StageReport(
-                shape, (int) slots.stream().filter(SlotStatus::live).count(), tasks);
+                shape, (int) slots.stream().filter(SlotStatus::live).count(), tasks, List.of());
     }
 
     /** A task learns of its partition's end only while it fetches. */
@@ -64,6 +64,7 @@ final class Reports {
                 task.lagMillis(),
                 task.checkpointAt(),
                 task.time(),
-                task.counts());
+                task.counts(),
+                task.recentErrors());
     }
 }

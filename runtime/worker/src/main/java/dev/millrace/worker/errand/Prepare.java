@@ -4,6 +4,7 @@ import dev.millrace.connectors.kafka.Cluster;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.OffsetChoice;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.protocol.StageShape;
@@ -122,7 +123,7 @@ public final class Prepare {
             start.put(
                     source.name(),
                     initialPositions(
-                            switch (source.startingOffsets()) {
+                            switch ((OffsetChoice.Edge) source.startingOffsets()) {
                                 case EARLIEST -> cluster.firstOffsets(source.topic(), topic.partitions());
                                 case LATEST -> cluster.endOffsets(source.topic(), topic.partitions());
                             }));

@@ -20,12 +20,11 @@ import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.slot.Problems;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 
 /** Does one errand, once. The operator decides whether to send it again. */
 final class Errands {
     private static final Duration SEAL_PATIENCE = Duration.ofSeconds(30);
-    private static final ErrandResult DONE = new ErrandResult(null, List.of(), List.of(), false);
+    private static final ErrandResult DONE = ErrandResult.done(null, null);
 
     private final JobDocument document;
     private final JobDefinition job;
@@ -48,7 +47,7 @@ final class Errands {
         var errands = new Errands(document, job, files);
         try {
             return switch (errand) {
-                case PREPARE -> errands.prepare();
+                case PREPARE, ROLLBACK, SAVEPOINT -> errands.prepare();
                 case SEAL -> errands.seal();
                 case CLEANUP -> errands.cleanUp();
             };
@@ -68,7 +67,7 @@ final class Errands {
                                 + JobFolder.APPLY_AGAIN);
             }
             Prepare.Prepared prepared = open.prepare(false, () -> footprint = true);
-            return new ErrandResult(null, prepared.stages(), open.plan().warnings(), footprint);
+            return new ErrandResult(null, prepared.stages(), open.plan().warnings(), footprint, null, null);
         }
     }
 

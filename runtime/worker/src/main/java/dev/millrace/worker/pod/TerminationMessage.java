@@ -24,8 +24,13 @@ final class TerminationMessage {
             return shortened(result.problem(), cut -> ErrandResult.failure(cut, result.footprint()));
         }
         for (int kept = result.warnings().size(); kept >= 0; kept--) {
-            String json = ProtocolJson.write(
-                    new ErrandResult(null, result.stages(), result.warnings().subList(0, kept), result.footprint()));
+            String json = ProtocolJson.write(new ErrandResult(
+                    null,
+                    result.stages(),
+                    result.warnings().subList(0, kept),
+                    result.footprint(),
+                    result.savepoint(),
+                    result.note()));
             if (fits(json)) {
                 return json;
             }

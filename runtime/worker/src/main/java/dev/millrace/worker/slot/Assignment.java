@@ -164,7 +164,8 @@ final class Assignment {
                                         null,
                                         null,
                                         null,
-                                        new TaskReport.Counts(0, 0, 0))))
+                                        TaskReport.Counts.NONE,
+                                        List.of())))
                 .toList();
     }
 }

@@ -6,6 +6,7 @@ import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.task.TaskFacts;
 import dev.millrace.worker.record.CommitMetadata;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -140,7 +141,8 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
                 lagMillis(end),
                 checkpointAt(),
                 time(),
-                new TaskReport.Counts(facts.lateRows(), facts.futureRows(), facts.tombstones()));
+                new TaskReport.Counts(facts.lateRows(), facts.futureRows(), facts.tombstones(), 0, 0),
+                List.of());
     }
 
     private @Nullable Long lagMillis(OptionalLong end) {

@@ -29,8 +29,8 @@ class TerminationMessageTest {
 
     @Test
     void warningsGiveWayToStages() throws IOException {
-        ErrandResult result =
-                roundTrip(new ErrandResult(null, stages(40), Collections.nCopies(40, "w".repeat(200)), true));
+        ErrandResult result = roundTrip(
+                new ErrandResult(null, stages(40), Collections.nCopies(40, "w".repeat(200)), true, null, null));
 
         assertThat(result.stages()).isEqualTo(stages(40));
         assertThat(result.warnings()).hasSizeBetween(1, 39);
@@ -38,7 +38,7 @@ class TerminationMessageTest {
 
     @Test
     void aJobWithMoreStagesThanFitIsRefused() throws IOException {
-        ErrandResult result = roundTrip(new ErrandResult(null, stages(200), List.of(), true));
+        ErrandResult result = roundTrip(new ErrandResult(null, stages(200), List.of(), true, null, null));
 
         assertThat(result.problem().message()).contains("200 stages");
         assertThat(result.footprint()).isTrue();
