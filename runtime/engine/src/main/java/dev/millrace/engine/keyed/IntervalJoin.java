@@ -12,7 +12,7 @@ import dev.millrace.engine.time.Watermarks;
  * come, and is then emitted alone if it had none and its side is preserved.
  */
 final class IntervalJoin implements Logic {
-    private static final int FIELDS = 1;
+    static final int FIELDS = 1;
     private static final byte[][] SIDES = {{0}, {1}};
 
     private final Join.Bounds bounds;

@@ -19,14 +19,14 @@ final class OverFrame {
     /** The first kind of bucket that it leaves to others. */
     static final int KINDS = 4;
 
-    private static final int COUNTERS = 0;
-    private static final int GROUP = 1;
+    static final int COUNTERS = 0;
+    static final int GROUP = 1;
 
     /** By time, and then by order. */
-    private static final int FRAME = 2;
+    static final int FRAME = 2;
 
     /** By number. */
-    private static final int HISTORY = 3;
+    static final int HISTORY = 3;
 
     private final Over over;
     private final Workspace workspace;

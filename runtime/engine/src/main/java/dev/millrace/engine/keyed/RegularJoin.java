@@ -13,8 +13,8 @@ import java.util.Arrays;
  * row's hash if a retraction must find it. Its value is the row's count of partners, its deadline, and its fields.
  */
 final class RegularJoin implements Logic {
-    private static final int DEADLINE = Long.BYTES;
-    private static final int FIELDS = 2 * Long.BYTES;
+    static final int DEADLINE = Long.BYTES;
+    static final int FIELDS = 2 * Long.BYTES;
 
     private final Join join;
     private final Pairs pairs;
@@ -116,13 +116,13 @@ final class RegularJoin implements Logic {
         workspace.bucket(part[part.length - 1], key).remove(Arrays.copyOf(part, part.length - 1));
     }
 
-    private static byte[] part(int side, byte[] entryKey) {
+    static byte[] part(int side, byte[] entryKey) {
         byte[] part = Arrays.copyOf(entryKey, entryKey.length + 1);
         part[entryKey.length] = (byte) side;
         return part;
     }
 
-    private static long hash(byte[] value) {
+    static long hash(byte[] value) {
         return KeyHash.forState(value, FIELDS, value.length - FIELDS);
     }
 }

@@ -19,13 +19,13 @@ final class SlicedWindows implements Logic {
     private static final int RUNNING = 0;
 
     /** Qualified by its end. */
-    private static final int SLICE = 1;
+    static final int SLICE = 1;
 
     /** A row that came after its slice had joined the running group, and so is a slice of its own. */
     private static final int STRAGGLER = 2;
 
     /** The end of each straggler's slice, and its qualifier. */
-    private static final int STRAGGLERS = 3;
+    static final int STRAGGLERS = 3;
 
     private final Workspace workspace;
     private final Timeline time;

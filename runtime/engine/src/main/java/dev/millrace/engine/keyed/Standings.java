@@ -18,12 +18,12 @@ import java.util.List;
  * its count and its deadline. If not, only those up to the last place are, with the worst first, and the lowest key holds their number.
  */
 final class Standings {
-    private static final int ROWS = 0;
+    static final int ROWS = 0;
 
     /** Under a TTL: the deadline and the key of each row that can be retracted. */
-    private static final int DEADLINES = 1;
+    static final int DEADLINES = 1;
 
-    private static final int FIELDS = 2 * Long.BYTES;
+    static final int FIELDS = 2 * Long.BYTES;
 
     private final Rank rank;
     private final Workspace workspace;
@@ -105,7 +105,7 @@ final class Standings {
         return deadlines;
     }
 
-    private static byte[] deadlineKey(byte[] value, byte[] key) {
+    static byte[] deadlineKey(byte[] value, byte[] key) {
         ByteSink both = new ByteSink(Long.BYTES + key.length);
         Sortable.writeLong(both, Binary.word(value, Long.BYTES, Long.BYTES));
         both.write(key);
