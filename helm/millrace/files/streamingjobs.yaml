@@ -708,6 +708,29 @@ spec:
             description: "What the job reads, computes and writes."
           status:
             properties:
+              batches:
+                description: "Which bound ends the source stages' batches. Absent until a live slot has committed one."
+                properties:
+                  endedBySize:
+                    description: "Batches that reached maxBytes, since the live slots started."
+                    type: "integer"
+                  endedByTime:
+                    description: "Batches with input that did not reach maxBytes, since the live slots started."
+                    type: "integer"
+                  last:
+                    description: "The one that was committed last."
+                    properties:
+                      bytes:
+                        description: "Their size."
+                        type: "integer"
+                      durationMs:
+                        description: "How long it took, in milliseconds."
+                        type: "integer"
+                      rows:
+                        description: "The records that it read."
+                        type: "integer"
+                    type: "object"
+                type: "object"
               conditions:
                 description: "Ready, Checkpointing and Degraded."
                 items:
@@ -738,11 +761,41 @@ spec:
               errors:
                 description: "Rows and records set aside over the job's life."
                 properties:
+                  bad:
+                    description: "Bad records that were set aside."
+                    type: "integer"
                   future:
                     description: "Rows too far ahead of the clock to move the watermark."
                     type: "integer"
                   late:
                     description: "Rows that arrived after their window had closed."
+                    type: "integer"
+                  recent:
+                    description: "The last few bad records, oldest first."
+                    items:
+                      properties:
+                        cause:
+                          description: "Why."
+                          type: "string"
+                        offset:
+                          description: "Its offset."
+                          type: "integer"
+                        partition:
+                          description: "Its partition."
+                          type: "integer"
+                        step:
+                          description: "The source, step or sink in which it failed."
+                          type: "string"
+                        time:
+                          description: "When it failed."
+                          type: "string"
+                        topic:
+                          description: "Its topic: a source's, or a shuffle."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                  skipped:
+                    description: "Offsets that were passed over because their partition no longer had them."
                     type: "integer"
                   tombstones:
                     description: "Records without a value, which were skipped."
@@ -762,6 +815,19 @@ spec:
                 properties:
                   time:
                     description: "When it was taken. For a job without state, when offsets were last committed."
+                    type: "string"
+                type: "object"
+              lastSavepoint:
+                description: "The newest savepoint."
+                properties:
+                  location:
+                    description: "Its folder, as restoreFrom takes it."
+                    type: "string"
+                  nonce:
+                    description: "The latest savepoint.nonce that has been served."
+                    type: "integer"
+                  time:
+                    description: "When it was taken."
                     type: "string"
                 type: "object"
               ledger:
@@ -872,11 +938,13 @@ spec:
                       phase:
                         description: "Paused or Completed."
                         enum:
+                        - "Cancelled"
                         - "Completed"
                         - "Paused"
                         - "Pending"
                         - "Recovering"
                         - "Running"
+                        - "Upgrading"
                         type: "string"
                       sealed:
                         description: "True once the committed positions are in the job record."
@@ -905,13 +973,15 @@ spec:
                 description: "The generation of the spec that this status describes."
                 type: "integer"
               phase:
-                description: "Pending, Running, Recovering (some task is not running), Paused or Completed."
+                description: "Pending, Running, Recovering (some task is not running), Upgrading, Paused, Completed or Cancelled."
                 enum:
+                - "Cancelled"
                 - "Completed"
                 - "Paused"
                 - "Pending"
                 - "Recovering"
                 - "Running"
+                - "Upgrading"
                 type: "string"
               pods:
                 description: "Worker pods: those planned, and those that answer."
@@ -1000,7 +1070,7 @@ spec:
                   type: "object"
                 type: "array"
               warnings:
-                description: "Advice from the planner about the spec in force."
+                description: "Advice about the spec in force, from the planner and from how the job runs."
                 items:
                   type: "string"
                 type: "array"

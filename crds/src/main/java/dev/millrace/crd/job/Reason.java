@@ -46,6 +46,7 @@ public enum Reason {
     NameTaken,
     NamespaceTerminating,
     CleanupAbandoned,
+    RolledBack,
 
     // Steps of a job's life, which are no faults.
     Preparing,
@@ -53,6 +54,11 @@ public enum Reason {
     Restoring,
     Stopping,
     Restarting,
+    Draining,
+    RollingBack,
+    Pausing,
+    PauseRequested,
+    CancelRequested,
     PassCompleted,
     Deleting;
 

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record JobStatus(
-        @JsonPropertyDescription("Pending, Running, Recovering (some task is not running), Paused or Completed.")
+        @JsonPropertyDescription(
+                "Pending, Running, Recovering (some task is not running), Upgrading, Paused, Completed or Cancelled.")
         Phase phase,
 
         @JsonPropertyDescription("Why the job is in its phase, or what is wrong with it. Absent when all is well.")
@@ -35,7 +36,7 @@ public record JobStatus(
         @Nullable
         JsonNode defaults,
 
-        @JsonPropertyDescription("Advice from the planner about the spec in force.")
+        @JsonPropertyDescription("Advice about the spec in force, from the planner and from how the job runs.")
         List<String> warnings,
 
         @JsonPropertyDescription("Worker pods: those planned, and those that answer.")
@@ -71,6 +72,14 @@ public record JobStatus(
 
         @JsonPropertyDescription("The newest checkpoint.") @Nullable
         LastCheckpoint lastCheckpoint,
+
+        @JsonPropertyDescription("The newest savepoint.") @Nullable
+        LastSavepoint lastSavepoint,
+
+        @JsonPropertyDescription(
+                "Which bound ends the source stages' batches. Absent until a live slot has committed one.")
+        @Nullable
+        Batches batches,
 
         @JsonPropertyDescription("Rows and records set aside over the job's life.") @Nullable
         ErrorCounts errors,

@@ -5,6 +5,8 @@ public enum Phase {
     Pending,
     Running,
     Recovering,
+    Upgrading,
     Paused,
-    Completed
+    Completed,
+    Cancelled
 }

@@ -111,7 +111,10 @@ record Figures(Fleet fleet) {
         return new ErrorCounts(
                 counts.stream().mapToLong(TaskReport.Counts::late).sum(),
                 counts.stream().mapToLong(TaskReport.Counts::future).sum(),
-                counts.stream().mapToLong(TaskReport.Counts::tombstones).sum());
+                counts.stream().mapToLong(TaskReport.Counts::tombstones).sum(),
+                0,
+                0,
+                List.of());
     }
 
     private boolean complete() {

@@ -55,6 +55,8 @@ final class Statuses {
                 figures.progress(),
                 figures.watermark(),
                 figures.lastCheckpoint(before.map(JobStatus::lastCheckpoint).orElse(null)),
+                null,
+                null,
                 figures.errors(before.map(JobStatus::errors).orElse(null)),
                 before.map(JobStatus::restarts).orElse(0L) + restarts.added(),
                 course.ledger().withWorkers(restarts.workers()));
