@@ -1,8 +1,10 @@
 package dev.millrace.cli.preview;
 
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.reject.RowPrinter;
 import dev.millrace.engine.task.Codecs;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +46,11 @@ final class NullColumns implements Codecs {
     @Override
     public Encoder encoder(Output.ToSink sink) {
         return codecs.encoder(sink);
+    }
+
+    @Override
+    public RowPrinter printer(List<Field> columns) {
+        return codecs.printer(columns);
     }
 
     /** Each as {@code SOURCE.COLUMN}. */

@@ -15,6 +15,7 @@ import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.reject.RowPrinter;
 import dev.millrace.engine.task.Codecs;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,6 +131,11 @@ public final class JobCodecs implements Codecs {
         Sink sink = job.sink(output.sink());
         String path = "spec.sinks[" + job.sinks().indexOf(sink) + "]";
         return new SinkEncoder(keyWriter(sink.keyFormat(), output, path), valueWriter(sink.format(), output, path));
+    }
+
+    @Override
+    public RowPrinter printer(List<Field> columns) {
+        return new SparseJsonWriter(columns);
     }
 
     private static RowWriter keyWriter(Format format, Output.ToSink output, String path) {

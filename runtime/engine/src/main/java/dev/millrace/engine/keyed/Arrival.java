@@ -41,12 +41,12 @@ final class Arrival {
 
     /** Of what a {@link RowSender} sent: which of the operator's inputs it is for. */
     int input() {
-        return frame().bytes()[entries().valueOffset()];
+        return RowSender.inputOf(frame().bytes(), entries().valueOffset());
     }
 
     /** Of what a {@link RowSender} sent: a copy of the fields after the key, behind room for a header. */
     byte[] fields(int headerBytes) {
-        int from = entries().valueOffset() + 1;
+        int from = RowSender.fieldsOffset(frame().bytes(), entries().valueOffset());
         byte[] copy = new byte[headerBytes + entries().end() - from];
         System.arraycopy(frame().bytes(), from, copy, headerBytes, copy.length - headerBytes);
         return copy;
@@ -112,7 +112,12 @@ final class Arrival {
         }
     }
 
-    private Frame frame() {
+    /** Where the entry begins in its {@link #frame}. */
+    int start() {
+        return entries().start();
+    }
+
+    Frame frame() {
         return Objects.requireNonNull(frame);
     }
 

@@ -35,8 +35,13 @@ final class Changes {
 
     /** A logic's results, as bytes. */
     interface Results {
-        /** The key's results at the moment. Nobody may change the arrays afterwards. */
+        /** The key's results at the moment, without any that are bad. Nobody may change the arrays afterwards. */
         List<byte[]> of(byte[] key);
+
+        /** The same, when they are about to be emitted, and so a bad one has to be reported. */
+        default List<byte[]> toEmit(byte[] key) {
+            return of(key);
+        }
 
         /** A row that the next call may reuse. */
         Row decode(byte[] key, byte[] result);
@@ -81,7 +86,7 @@ final class Changes {
     }
 
     private void emit(Held one) {
-        List<byte[]> after = results.of(one.key());
+        List<byte[]> after = results.toEmit(one.key());
         missing(one.before(), after).forEach(gone -> workspace.emit(results.decode(one.key(), gone), true));
         missing(after, one.before()).forEach(fresh -> workspace.emit(results.decode(one.key(), fresh), false));
     }

@@ -37,7 +37,7 @@ final class EarliestRows implements Logic {
         codec.read(row.key(), value, Long.BYTES, result);
         long own = workspace.timeOf(input.time(), result, 0);
         if (own < time.watermark()) {
-            workspace.countLate(1);
+            workspace.countLate(row, 1);
             return;
         }
         Bucket earliest = workspace.bucket(EARLIEST, row.key());

@@ -37,7 +37,7 @@ final class FirstRows implements Logic {
     @Override
     public void accept(Arrival row) {
         codec.read(row.key(), row.fields(0), 0, result);
-        if (within == null ? isFirst(row.key()) : isFirstWithin(row.key(), within)) {
+        if (within == null ? isFirst(row.key()) : isFirstWithin(row, within)) {
             workspace.emit(result, false);
         }
     }
@@ -52,7 +52,8 @@ final class FirstRows implements Logic {
         return true;
     }
 
-    private boolean isFirstWithin(byte[] key, long distance) {
+    private boolean isFirstWithin(Arrival row, long distance) {
+        byte[] key = row.key();
         long own = workspace.timeOf(input.time(), result, 0);
         long latestTwin = Watermarks.plus(own, distance);
         Bucket seen = workspace.bucket(SEEN, key);
@@ -62,7 +63,7 @@ final class FirstRows implements Logic {
         }
         // A row this old may repeat one that has been forgotten.
         if (latestTwin < time.watermark() && input.time().isEvent()) {
-            workspace.countLate(1);
+            workspace.countLate(row, 1);
             return false;
         }
         seen.put(Sortable.of(own), Bucket.NOTHING);

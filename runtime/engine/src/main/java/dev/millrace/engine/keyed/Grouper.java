@@ -4,8 +4,10 @@ import dev.millrace.engine.aggregate.Aggregator;
 import dev.millrace.engine.aggregate.Arguments;
 import dev.millrace.engine.aggregate.Group;
 import dev.millrace.engine.aggregate.Partial;
+import dev.millrace.engine.aggregate.SumLimits;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.binary.FieldCodec;
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.operator.AggregateSender;
 import dev.millrace.engine.plan.Aggregation;
@@ -17,6 +19,7 @@ final class Grouper {
     private final Aggregation aggregation;
     private final Workspace workspace;
     private final Aggregator aggregator;
+    private final SumLimits sums;
     private final FieldCodec keys;
     private final FieldCodec arguments;
     private final @Nullable Partial partial;
@@ -29,6 +32,7 @@ final class Grouper {
         this.aggregation = aggregation;
         this.workspace = workspace;
         aggregator = new Aggregator(aggregation.input(), aggregation.calls());
+        sums = new SumLimits(aggregation);
         keys = FieldCodec.ofKey(aggregation.input().keys(), 0);
         arguments = Arguments.codec(aggregation);
         partial = aggregation.isCombinable() ? new Partial(aggregation) : null;
@@ -47,6 +51,7 @@ final class Grouper {
         readPartial = arrival.isPartial();
         if (readPartial) {
             Objects.requireNonNull(partial).read(value);
+            workspace.rejects().read(rows());
         } else {
             arguments.read(value, input);
             input.setRetraction(arrival.isRetraction());
@@ -57,6 +62,20 @@ final class Grouper {
     /** How many rows the entry stands for. */
     long rows() {
         return readPartial ? Objects.requireNonNull(partial).rows() : 1;
+    }
+
+    /** Whether {@link #check} can ever throw. */
+    boolean checks() {
+        return !sums.isEmpty();
+    }
+
+    /** @throws BadRowException if the entry would make one of the group's sums overflow */
+    void check(Group group) {
+        if (readPartial) {
+            sums.check(Objects.requireNonNull(partial), group);
+        } else {
+            sums.check(input, group);
+        }
     }
 
     void addTo(Group group) {
@@ -79,8 +98,21 @@ final class Grouper {
             Row row = resultRow(key);
             row.setLong(aggregation.keyCount(), start);
             row.setLong(aggregation.keyCount() + 1, end);
-            aggregator.results(group, row, aggregation.firstCall());
+            try {
+                aggregator.results(group, row, aggregation.firstCall());
+            } catch (BadRowException e) {
+                reject(e, row);
+                return;
+            }
             workspace.emit(row, false);
         }
+    }
+
+    /** Reports a result whose calls could not be computed. */
+    void reject(BadRowException cause, Row row) {
+        row.setNull(
+                aggregation.firstCall(),
+                aggregation.firstCall() + aggregation.calls().size());
+        workspace.rejects().badResult(cause, row);
     }
 }

@@ -37,7 +37,7 @@ final class IntervalJoin implements Logic {
         long own = pairs.timeOf(side);
         boolean expired = expiryOf(side, own) <= time.watermark();
         if (expired && own <= time.watermark() && row.progress() == null) {
-            workspace.countLate(1);
+            workspace.countLate(row, 1);
             if (bounds.windowed()) {
                 return;
             }
@@ -72,7 +72,7 @@ final class IntervalJoin implements Logic {
                 break;
             }
             byte[] value = other.value();
-            if (pairs.complete(1 - side, value, FIELDS)) {
+            if (pairs.complete(1 - side, value, FIELDS, false)) {
                 partners++;
                 pairs.emit(false);
                 if (value[0] == 0 && pairs.minds(1 - side)) {

@@ -1,9 +1,11 @@
 package dev.millrace.engine.keyed;
 
 import dev.millrace.engine.binary.BinaryReader;
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.operator.Operator;
+import dev.millrace.engine.operator.Rejects;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Deduplication;
 import dev.millrace.engine.plan.Join;
@@ -34,9 +36,14 @@ public final class KeyedOperator implements Operator {
 
     /** @param heldBytes the heap for results that wait for the end of the batch */
     public KeyedOperator(
-            StatefulStage stage, Surroundings surroundings, Buckets buckets, LongSupplier heldBytes, RowConsumer out) {
+            StatefulStage stage,
+            Surroundings surroundings,
+            Buckets buckets,
+            LongSupplier heldBytes,
+            RowConsumer out,
+            Rejects rejects) {
         this.buckets = buckets;
-        workspace = new Workspace(buckets, stage.ttl(), out);
+        workspace = new Workspace(buckets, stage.ttl(), out, rejects);
         events = workspace.timeline(Time.Domain.EVENT);
         clock = workspace.timeline(Time.Domain.PROCESSING);
         try {
@@ -111,18 +118,39 @@ public final class KeyedOperator implements Operator {
                 workspace.spend(0);
             } else if (arrival.hasNext()) {
                 arrival.next();
-                logic.accept(arrival);
+                accept();
             } else {
                 return;
             }
         }
     }
 
+    private void accept() {
+        if (arrival.progress() == null && !arrival.isPartial()) {
+            workspace.rejects().read(1);
+        }
+        try {
+            logic.accept(arrival);
+        } catch (BadRowException e) {
+            // Bad rows cost a report each, so a step must end even if all are bad.
+            workspace.spend(0);
+            workspace.rejects().badEntry(e, arrival.frame(), arrival.start());
+        }
+    }
+
+    private void fire(Timer timer) {
+        try {
+            logic.fire(timer);
+        } catch (BadRowException e) {
+            workspace.rejects().badTimer(e, timer.key());
+        }
+    }
+
     private boolean fireTimer() {
         if (events.hasDueTimer()) {
-            logic.fire(events.timers().take());
+            fire(events.timers().take());
         } else if (clock.hasDueTimer()) {
-            logic.fire(clock.timers().take());
+            fire(clock.timers().take());
         } else if (workspace.expiry().isDue()) {
             workspace.expiry().fire(logic);
         } else {

@@ -1,8 +1,13 @@
 package dev.millrace.engine.keyed;
 
+import dev.millrace.engine.data.BadRowException;
+
 /**
  * What one kind of operator does with a key's rows and timers. All its state is in the {@link Workspace}: a snapshot may
  * come between any two calls. No row comes while a timer is due.
+ *
+ * <p>A call that throws {@link BadRowException} has changed nothing and emitted nothing. A logic reports a bad result
+ * itself, and goes on as if it had been emitted.
  */
 interface Logic {
 

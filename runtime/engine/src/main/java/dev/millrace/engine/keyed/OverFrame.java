@@ -2,9 +2,12 @@ package dev.millrace.engine.keyed;
 
 import dev.millrace.engine.aggregate.Aggregator;
 import dev.millrace.engine.aggregate.Group;
+import dev.millrace.engine.aggregate.SumLimits;
 import dev.millrace.engine.binary.RowCodec;
 import dev.millrace.engine.binary.Sortable;
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Over;
 import dev.millrace.engine.state.Bucket;
 import dev.millrace.engine.state.Entry;
@@ -31,6 +34,7 @@ final class OverFrame {
     private final Over over;
     private final Workspace workspace;
     private final Aggregator aggregator;
+    private final SumLimits sums;
     private final RowCodec codec;
     private final long longestLag;
     private final Row result;
@@ -59,6 +63,7 @@ final class OverFrame {
         this.over = over;
         this.workspace = workspace;
         aggregator = new Aggregator(over.input(), over.calls());
+        sums = new SumLimits(new Aggregation(over.input(), null, over.calls(), false));
         codec = new RowCodec(over.input(), 0);
         longestLag = over.lags().stream().mapToLong(Over.Lag::rows).max().orElse(0);
         result = new Row(over.input().width()
@@ -76,6 +81,24 @@ final class OverFrame {
     /** The time of the last row that was emitted; {@link Watermarks#NONE} before the first. */
     long lastTime(byte[] key) {
         return Counters.of(workspace.bucket(COUNTERS, key).get(Bucket.NOTHING)).time();
+    }
+
+    /**
+     * Returns false for a row that would make the sum of an unbounded frame overflow, and so spoil all later results. It has
+     * been reported, and is to be neither included nor emitted.
+     */
+    boolean admits(byte[] key, byte[] fields) {
+        if (over.preceding() != null || sums.isEmpty()) {
+            return true;
+        }
+        codec.read(key, fields, 0, other);
+        try {
+            sums.check(other, group(key));
+            return true;
+        } catch (BadRowException e) {
+            workspace.rejects().badResult(e, other);
+            return false;
+        }
     }
 
     /** Adds a row to the frame, and takes out those that it leaves behind. */
@@ -116,22 +139,28 @@ final class OverFrame {
         if (longestLag > 0) {
             workspace.bucket(HISTORY, key).put(Sortable.of(counters.number()), fields);
         }
-        if (!workspace.isMuted()) {
-            workspace.emit(result(key, fields, counters), false);
+        if (!workspace.isMuted() && fillResult(key, fields, counters)) {
+            workspace.emit(result, false);
         }
         if (longestLag > 0 && counters.number() > longestLag) {
             workspace.bucket(HISTORY, key).remove(Sortable.of(counters.number() - longestLag));
         }
     }
 
-    private Row result(byte[] key, byte[] fields, Counters counters) {
+    /** Returns false if the result is bad. */
+    private boolean fillResult(byte[] key, byte[] fields, Counters counters) {
         codec.read(key, fields, 0, result);
         int field = over.input().width();
         result.setLong(field++, counters.number());
         result.setLong(field++, counters.rank());
         result.setLong(field++, counters.denseRank());
         if (!over.calls().isEmpty()) {
-            aggregator.results(group(key), result, field);
+            try {
+                aggregator.results(group(key), result, field);
+            } catch (BadRowException e) {
+                workspace.rejects().badResult(e, result);
+                return false;
+            }
         }
         field += over.calls().size();
         for (Over.Lag lag : over.lags()) {
@@ -145,7 +174,7 @@ final class OverFrame {
                 result.set(field++, other, lag.field());
             }
         }
-        return result;
+        return true;
     }
 
     void clear(byte[] key) {

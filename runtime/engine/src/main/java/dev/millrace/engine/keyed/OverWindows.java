@@ -36,11 +36,13 @@ final class OverWindows implements Logic {
         byte[] fields = row.fields(0);
         long own = frame.timeOf(key, fields);
         if (over.usesProcessingTime()) {
-            moveTo(key, own);
-            frame.include(key, own, fields);
-            frame.emit(key, own, fields);
+            if (frame.admits(key, fields)) {
+                moveTo(key, own);
+                frame.include(key, own, fields);
+                frame.emit(key, own, fields);
+            }
         } else if (own <= time.watermark() && !stillFits(key, own)) {
-            workspace.countLate(1);
+            workspace.countLate(row, 1);
         } else {
             workspace.bucket(WAITING, key).put(Sortable.of(own, workspace.nextSequence()), fields);
             time.timers().set(own, key);
@@ -65,21 +67,33 @@ final class OverWindows implements Logic {
         Bucket waiting = workspace.bucket(WAITING, key);
         // A timer that was set again, for the rest of its rows, finds them in the frame already.
         if (over.byRange() && frame.lastTime(key) != timer.time()) {
-            waiting.forEach(peers, row -> frame.include(key, timer.time(), row.value()));
+            waiting.forEach(peers, row -> {
+                if (!include(key, timer.time(), row)) {
+                    waiting.remove(row.key());
+                }
+            });
         }
         moveTo(key, timer.time());
         Entry row = waiting.first(peers);
         for (; row != null && !workspace.isSpent(); row = waiting.first(peers)) {
             workspace.spend(row.value().length);
-            if (!over.byRange()) {
-                frame.include(key, timer.time(), row.value());
+            if (over.byRange() || include(key, timer.time(), row)) {
+                frame.emit(key, timer.time(), row.value());
             }
-            frame.emit(key, timer.time(), row.value());
             waiting.remove(row.key());
         }
         if (row != null) {
             time.timers().set(timer.time(), key);
         }
+    }
+
+    /** Returns false if the row is bad. */
+    private boolean include(byte[] key, long at, Entry row) {
+        boolean good = frame.admits(key, row.value());
+        if (good) {
+            frame.include(key, at, row.value());
+        }
+        return good;
     }
 
     /** Puts off the end of the key's state, before rows of this time are emitted. */

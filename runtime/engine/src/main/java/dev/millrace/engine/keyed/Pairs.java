@@ -1,6 +1,7 @@
 package dev.millrace.engine.keyed;
 
 import dev.millrace.engine.binary.RowCodec;
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.Join;
@@ -47,13 +48,24 @@ final class Pairs {
         return workspace.timeOf(join.inputs().get(side).time(), pair, firstField[side]);
     }
 
-    /** Sets the other side's fields, and returns whether the two rows are partners. */
-    boolean complete(int side, byte[] fields, int from) {
+    /**
+     * Sets the other side's fields, and returns whether the two rows are partners. If the condition fails, it is the pair
+     * that is bad, and neither row: to blame the later one would let one bad row spoil all that come to meet it.
+     */
+    boolean complete(int side, byte[] fields, int from, boolean retraction) {
         workspace.spend(fields.length);
         codecs[side].values().read(fields, from, pair);
         met = condition == null;
         if (condition != null) {
-            condition.accept(pair);
+            try {
+                condition.accept(pair);
+            } catch (BadRowException e) {
+                if (retraction) {
+                    workspace.rejects().badRetraction(e, pair);
+                } else {
+                    workspace.rejects().badResult(e, pair);
+                }
+            }
         }
         return met;
     }

@@ -7,21 +7,28 @@ import dev.millrace.engine.plan.Time;
 import dev.millrace.engine.state.Bucket;
 import dev.millrace.engine.state.Entry;
 import dev.millrace.engine.user.Watch;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps all of a key's user state in one bucket, and its timers with the task's. */
+/** Keeps all of a key's user state in one bucket, and its timers with the task's. A call's changes can be undone: those of the state from a log, and those of the timers, which it cannot read, by never making them. */
 final class ProcessorBackend implements Backend {
     private static final int STATE = 0;
 
     private final Workspace workspace;
     private final Function<byte[], Row> keyReader;
     private final Watch watch = Watch.current();
+    private final List<Former> log = new ArrayList<>();
+    private final List<Runnable> timerChanges = new ArrayList<>();
     private byte[] key = Bucket.NOTHING;
     private Bucket state;
     private @Nullable RuntimeException failure;
+
+    /** What an entry held before it was changed. */
+    private record Former(byte[] entry, byte @Nullable [] value) {}
 
     ProcessorBackend(Workspace workspace, Function<byte[], Row> keyReader) {
         this.workspace = workspace;
@@ -29,9 +36,29 @@ final class ProcessorBackend implements Backend {
         state = workspace.bucket(STATE, key);
     }
 
+    /** Begins a call, which ends with {@link #keep} or {@link #undo}. */
     void select(byte[] next) {
         key = next;
         state = workspace.bucket(STATE, next);
+    }
+
+    void keep() {
+        timerChanges.forEach(Runnable::run);
+        timerChanges.clear();
+        log.clear();
+    }
+
+    void undo() {
+        for (int i = log.size() - 1; i >= 0; i--) {
+            Former former = log.get(i);
+            if (former.value() == null) {
+                state.remove(former.entry());
+            } else {
+                state.put(former.entry(), former.value());
+            }
+        }
+        timerChanges.clear();
+        log.clear();
     }
 
     /** A failure of the store reaches the processor, which may swallow it, and must not be taken for the processor's. */
@@ -93,22 +120,28 @@ final class ProcessorBackend implements Backend {
 
     @Override
     public void put(byte[] entry, byte[] value) {
-        change(() -> state.put(entry, value));
+        change(() -> {
+            log.add(new Former(entry, state.get(entry)));
+            state.put(entry, value);
+        });
     }
 
     @Override
     public void remove(byte[] entry) {
-        change(() -> state.remove(entry));
+        change(() -> {
+            log.add(new Former(entry, state.get(entry)));
+            state.remove(entry);
+        });
     }
 
     @Override
     public void setTimer(Domain domain, long time, byte[] tag) {
-        change(() -> timers(domain).set(time, key, tag));
+        change(() -> timerChanges.add(() -> timers(domain).set(time, key, tag)));
     }
 
     @Override
     public void cancelTimer(Domain domain, long time, byte[] tag) {
-        change(() -> timers(domain).cancel(time, key, tag));
+        change(() -> timerChanges.add(() -> timers(domain).cancel(time, key, tag)));
     }
 
     private Timers timers(Domain domain) {

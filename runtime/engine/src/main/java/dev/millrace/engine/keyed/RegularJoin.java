@@ -47,7 +47,7 @@ final class RegularJoin implements Logic {
                 row.suspend(new JoinProgress(partners, other.key()).toBytes());
                 return;
             }
-            if (pairs.complete(1 - side, other.value(), FIELDS)) {
+            if (pairs.complete(1 - side, other.value(), FIELDS, retraction)) {
                 partners++;
                 pair(key, 1 - side, others, other, retraction);
             }

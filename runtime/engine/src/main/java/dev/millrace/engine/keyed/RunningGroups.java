@@ -2,6 +2,7 @@ package dev.millrace.engine.keyed;
 
 import dev.millrace.engine.aggregate.Group;
 import dev.millrace.engine.binary.FieldCodec;
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.plan.Aggregation;
@@ -37,13 +38,14 @@ final class RunningGroups implements Logic, Changes.Results {
 
     @Override
     public void accept(Arrival row) {
-        changes.expect(row.key());
+        grouper.read(row);
         Group group = group(row.key());
+        grouper.check(group);
+        changes.expect(row.key());
         // The group has expired since the row came that this one takes back.
         if (row.isRetraction() && group.rows() == 0) {
             return;
         }
-        grouper.read(row);
         grouper.addTo(group);
         workspace.expiry().touch(row.key());
     }
@@ -61,6 +63,25 @@ final class RunningGroups implements Logic, Changes.Results {
 
     @Override
     public List<byte[]> of(byte[] key) {
+        try {
+            return compute(key);
+        } catch (BadRowException e) {
+            // It was never emitted, so there is nothing to retract.
+            return List.of();
+        }
+    }
+
+    @Override
+    public List<byte[]> toEmit(byte[] key) {
+        try {
+            return compute(key);
+        } catch (BadRowException e) {
+            grouper.reject(e, grouper.resultRow(key));
+            return List.of();
+        }
+    }
+
+    private List<byte[]> compute(byte[] key) {
         Group group = group(key);
         if (group.rows() == 0) {
             return List.of();

@@ -19,6 +19,13 @@ final class SessionGroups implements SessionWindows.Content {
     }
 
     @Override
+    public void check(byte[] key, long session) {
+        if (grouper.checks()) {
+            grouper.check(group(key, session));
+        }
+    }
+
+    @Override
     public void add(byte[] key, long session) {
         grouper.addTo(group(key, session));
     }

@@ -24,6 +24,9 @@ final class SessionWindows implements Logic {
         /** Reads a row, and returns its time. */
         long read(Arrival row);
 
+        /** @throws BadRowException if the session cannot take the row that was read last */
+        default void check(byte[] key, long session) {}
+
         /** Adds the row that was read last. */
         void add(byte[] key, long session);
 
@@ -63,12 +66,17 @@ final class SessionWindows implements Logic {
         for (Entry entry = open.ceiling(Sortable.of(start));
                 entry != null && Session.of(entry).start() <= end;
                 entry = open.higher(entry.key())) {
-            merged = merged == null ? Session.of(entry) : merge(key, merged, Session.of(entry));
+            if (merged == null) {
+                merged = Session.of(entry);
+                content.check(key, merged.id());
+            } else {
+                merged = merge(key, merged, Session.of(entry));
+            }
             open.remove(entry.key());
         }
         if (merged == null) {
             if (Watermarks.closes(time.watermark(), end)) {
-                workspace.countLate(1);
+                workspace.countLate(row, 1);
                 return;
             }
             merged = new Session(start, end, workspace.nextSequence(), 0);

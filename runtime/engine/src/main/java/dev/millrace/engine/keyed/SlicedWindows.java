@@ -51,12 +51,13 @@ final class SlicedWindows implements Logic {
         long end = slices.end(grouper.read(row));
         if (!Watermarks.closes(time.watermark(), end)) {
             Group slice = group(SLICE, end, key);
+            grouper.check(slice);
             if (slice.rows() == 0 && !followsAnother(key, end)) {
                 time.timers().set(end - 1, key);
             }
             grouper.addTo(slice);
         } else {
-            acceptStraggler(key, end);
+            acceptStraggler(row, end);
         }
     }
 
@@ -67,12 +68,14 @@ final class SlicedWindows implements Logic {
                 && workspace.bucket(SLICE, start, key).get(Bucket.NOTHING) != null;
     }
 
-    private void acceptStraggler(byte[] key, long sliceEnd) {
+    private void acceptStraggler(Arrival row, long sliceEnd) {
+        byte[] key = row.key();
         long firstOpen = slices.end(time.watermark() + 1);
         if (slices.windowStart(firstOpen) >= sliceEnd) {
-            workspace.countLate(grouper.rows());
+            workspace.countLate(row, grouper.rows());
             return;
         }
+        grouper.check(running(key));
         if (slides) {
             long id = workspace.nextSequence();
             Group straggler = group(STRAGGLER, id, key);

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** Calls a user's processor for each row and each timer. What a call emits goes on once the call has returned. */
+/** Calls a user's processor for each row and each timer. What a call emits goes on once the call has returned. A call that throws, or that emits a row which does not suit the declared columns, is undone. */
 final class UserProcessor implements Logic {
     /** A call counts as this many bytes, so that a step of slow calls still fits a transaction. It is a stored format. */
     private static final int CALL_WEIGHT = 15 * 512;
@@ -77,9 +77,9 @@ final class UserProcessor implements Logic {
         codec.read(row.key(), row.fields(0), 0, input);
         var given = visible(argumentNames, plan.arguments());
         long time = plan.usesEventTime() ? input.getLong(plan.input().time().field()) : Watermarks.NONE;
-        latest = Math.max(latest, time);
         workspace.spend(CALL_WEIGHT);
         call(row.key(), time, () -> host.process(processor, given));
+        latest = Math.max(latest, time);
     }
 
     @Override
@@ -106,31 +106,48 @@ final class UserProcessor implements Logic {
 
     private void call(byte[] key, long time, Callable<List<dev.millrace.api.Row>> code) {
         backend.select(key);
-        List<dev.millrace.api.Row> emitted;
+        List<Row> results = new ArrayList<>();
         try {
-            emitted = callee.forRow(code);
+            for (dev.millrace.api.Row emitted : run(code)) {
+                results.add(convert(
+                        emitted,
+                        time,
+                        results.isEmpty() ? result : new Row(plan.columns().size())));
+            }
+        } catch (BadRowException e) {
+            backend.undo();
+            throw e;
+        }
+        backend.keep();
+        for (Row each : results) {
+            workspace.spend(0);
+            workspace.emit(each, false);
+        }
+    }
+
+    private List<dev.millrace.api.Row> run(Callable<List<dev.millrace.api.Row>> code) {
+        try {
+            return callee.forRow(code);
         } finally {
             backend.throwIfFailed();
         }
-        emitted.forEach(row -> emit(row, time));
     }
 
-    private void emit(dev.millrace.api.Row row, long time) {
+    private Row convert(dev.millrace.api.Row row, long time, Row into) {
         String place = "";
         try {
             List<@Nullable Object> values = JavaValues.fieldsOf(row, plan.columns());
             for (int i = 0; i < values.size(); i++) {
                 place = plan.columns().get(i).name();
-                JavaValues.write(values.get(i), plan.columns().get(i).type(), result, i);
+                JavaValues.write(values.get(i), plan.columns().get(i).type(), into, i);
             }
         } catch (BadRowException e) {
             throw callee.badRow("emitted " + e.getMessage() + (place.isEmpty() ? "" : ", in the column " + place));
         }
         Integer timeColumn = plan.timeColumn();
-        if (timeColumn != null && result.isNull(timeColumn)) {
-            result.setLong(timeColumn, time);
+        if (timeColumn != null && into.isNull(timeColumn)) {
+            into.setLong(timeColumn, time);
         }
-        workspace.spend(0);
-        workspace.emit(result, false);
+        return into;
     }
 }

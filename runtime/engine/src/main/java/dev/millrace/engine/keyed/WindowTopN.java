@@ -21,7 +21,7 @@ final class WindowTopN implements Logic {
     public void accept(Arrival row) {
         long last = workspace.timeOf(rank.input().time(), standings.decode(row.key(), row.fields(0), 0, 0), 0);
         if (last <= time.watermark()) {
-            workspace.countLate(1);
+            workspace.countLate(row, 1);
         } else {
             standings.apply(row, () -> time.timers().set(last, row.key()));
         }

@@ -5,6 +5,7 @@ import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.operator.Rejects;
 import dev.millrace.engine.plan.Time;
 import dev.millrace.engine.state.Bucket;
 import dev.millrace.engine.state.Buckets;
@@ -26,6 +27,7 @@ final class Workspace {
 
     private final Buckets buckets;
     private final RowConsumer out;
+    private final Rejects rejects;
     private final Timeline events;
     private final Timeline clock;
     private final Expiry expiry;
@@ -36,7 +38,8 @@ final class Workspace {
     private long units;
     private boolean muted;
 
-    Workspace(Buckets buckets, @Nullable Duration ttl, RowConsumer out) {
+    Workspace(Buckets buckets, @Nullable Duration ttl, RowConsumer out, Rejects rejects) {
+        this.rejects = rejects;
         this.buckets = buckets;
         this.out = out;
         events = new Timeline(new Timers(Time.Domain.EVENT, buckets.get(EVENT_TIMERS, 0, Bucket.NOTHING)));
@@ -75,8 +78,14 @@ final class Workspace {
         return ++sequence;
     }
 
-    void countLate(long rows) {
+    Rejects rejects() {
+        return rejects;
+    }
+
+    /** @param rows how many the entry stands for */
+    void countLate(Arrival row, long rows) {
         lateRows += rows;
+        rejects.lateEntry(row.frame(), row.start());
     }
 
     /** Whether results are dropped. Nothing but the work of computing them may depend on it. */

@@ -1,10 +1,12 @@
 package dev.millrace.engine.operator;
 
 import dev.millrace.engine.aggregate.Accumulators;
+import dev.millrace.engine.aggregate.SumLimits;
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.KeyHash;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.shuffle.FrameWriter;
 import dev.millrace.engine.state.GroupTable;
@@ -25,6 +27,7 @@ final class Combiner {
     private static final int MAX_COMBINED_BYTES = 200_000;
 
     private final Accumulators accumulators;
+    private final SumLimits sums;
     private final int[] unboundedFields;
     private final int maxCombinedLength;
     private final boolean windowed;
@@ -38,21 +41,32 @@ final class Combiner {
     private long recentWindow;
     private long limit;
 
-    Combiner(Accumulators accumulators, boolean windowed, FrameWriter frames, LongSupplier budget) {
-        this.accumulators = accumulators;
+    Combiner(Aggregation aggregation, FrameWriter frames, LongSupplier budget) {
+        this.accumulators = new Accumulators(aggregation);
+        this.sums = new SumLimits(aggregation);
         this.unboundedFields = accumulators.unboundedFields();
         this.maxCombinedLength = MAX_COMBINED_BYTES / (1 + 2 * unboundedFields.length);
-        this.windowed = windowed;
+        this.windowed = aggregation.usesEventTime();
         this.frames = frames;
         this.budget = budget;
     }
 
     /** Ask once for each row. */
     boolean wants(Row row, int keyLength) {
+        if (sums.isLarge(row)) {
+            standAside();
+            return false;
+        }
         if (limit < SMALLEST_BUDGET) {
             limit = budget.getAsLong();
         }
         return limit >= SMALLEST_BUDGET && payoff.shouldCombine() && keyLength <= maxCombinedLength && isSmall(row);
+    }
+
+    /** A sum is near its limit. Rows now travel one by one and in order, so that only those that overflow it are bad. */
+    private void standAside() {
+        drainBelow(Long.MAX_VALUE);
+        payoff.pause();
     }
 
     private boolean isSmall(Row row) {
@@ -64,19 +78,21 @@ final class Combiner {
         return true;
     }
 
-    void add(long window, ByteSink key, Row row) {
+    void add(long window, byte[] key, int keyLength, Row row) {
         GroupTable table = recent != null && window == recentWindow ? recent : tableOf(window);
-        int hash = KeyHash.forState(key.array(), 0, key.size());
-        int entry = table.find(hash, key.array(), 0, key.size());
+        int hash = KeyHash.forState(key, 0, keyLength);
+        int entry = table.find(hash, key, 0, keyLength);
         if (entry == GroupTable.ABSENT) {
             if (table.size() % GROUPS_PER_BUDGET_CHECK == 0) {
                 limit = budget.getAsLong();
             }
-            entry = table.insert(hash, key.array(), 0, key.size());
+            entry = table.insert(hash, key, 0, keyLength);
             payoff.countGroup();
         }
         accumulators.add(row, table, entry);
-        if (meter.bytes() > limit) {
+        if (sums.isLarge(table, entry)) {
+            standAside();
+        } else if (meter.bytes() > limit) {
             drainBelow(Long.MAX_VALUE);
         }
     }

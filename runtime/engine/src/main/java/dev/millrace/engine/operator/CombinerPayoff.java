@@ -51,6 +51,11 @@ final class CombinerPayoff {
         }
     }
 
+    /** Rests for a while, for a reason other than the payoff. */
+    void pause() {
+        resting = Math.max(resting, FIRST_REST_ROWS);
+    }
+
     private void rest() {
         resting = nextRest;
         nextRest = Math.min(LONGEST_REST_ROWS, nextRest * 4);

@@ -33,8 +33,13 @@ public final class GroupAggregate implements Operator {
     private boolean muted;
 
     public GroupAggregate(
-            Aggregation aggregation, StateStores stores, Path folder, LongSupplier budget, RowConsumer out) {
-        this.state = new AggregateState(aggregation, stores, folder, budget);
+            Aggregation aggregation,
+            StateStores stores,
+            Path folder,
+            LongSupplier budget,
+            RowConsumer out,
+            Rejects rejects) {
+        this.state = new AggregateState(aggregation, stores, folder, budget, rejects);
         this.cache = state.cache();
         this.out = out;
     }
@@ -68,7 +73,10 @@ public final class GroupAggregate implements Operator {
             unsent = new MarkedEntries(batch.table(0), MarkedEntries.Purpose.UNSENT);
         }
         for (int i = 0; i < batch.size(); i++) {
-            unsent.add(batch.entry(i));
+            // While evicted results wait, each key in the cache stands in for its own; see emitEvicted.
+            if (!state.wasRefused(i) || cache.firstSpace() < GROUPS) {
+                unsent.add(batch.entry(i));
+            }
         }
     }
 
@@ -90,7 +98,7 @@ public final class GroupAggregate implements Operator {
             int[] entries = unsent.drain();
             for (int i = 0; i < entries.length; i++) {
                 prefetcher.ahead(table, entries, i);
-                emit(table, entries[i]);
+                state.emit(table, entries[i], out);
             }
         }
     }
@@ -104,16 +112,15 @@ public final class GroupAggregate implements Operator {
             GroupTable page = evicted.table();
             key.setSize(0);
             page.writeKey(entry, key);
-            if (unsent == null
-                    || unsent.table().find(page.hash(entry), key.array(), 0, key.size()) == GroupTable.ABSENT) {
-                emit(page, entry);
+            if (!isUnsent(page.hash(entry), key)) {
+                state.emit(page, entry, out);
             }
         }
         cache.dropThrough(space);
     }
 
-    private void emit(GroupTable table, int entry) {
-        out.accept(state.result(table, entry));
+    private boolean isUnsent(int hash, ByteSink key) {
+        return unsent != null && unsent.table().find(hash, key.array(), 0, key.size()) != GroupTable.ABSENT;
     }
 
     @Override

@@ -44,24 +44,33 @@ final class Stragglers {
         this.release = release;
     }
 
-    /** Returns the event time of a row that is about to be sent with the given key. */
-    long admit(Row row, ByteSink key) {
+    long timeOf(Row row) {
         if (row.isNull(timeField)) {
             throw new BadRowException("the event time " + timeName + " is NULL");
         }
-        long time = row.getLong(timeField);
-        if (time + grace <= watermark.getAsLong()) {
-            warn(time, frames.partitionOf(key, key.size()));
-        }
-        return time;
+        return row.getLong(timeField);
     }
 
-    private void warn(long time, int partition) {
-        long current = watermark.getAsLong();
-        long decisive = slices == null ? current : slices.start(current + 1) - 1;
-        if (time <= decisive && !frames.hasHeard(partition, decisive)) {
-            release.accept(decisive + 1);
-            frames.mark(partition, current);
+    /** Whether this task's watermark would make a row of this time late. */
+    boolean isBehind(long time) {
+        return time + grace <= watermark.getAsLong() && time <= decisive();
+    }
+
+    /** Call right before a row is sent, whose entry begins with its key. */
+    void announce(long time, ByteSink entry, int keyLength) {
+        if (isBehind(time)) {
+            int partition = frames.partitionOf(entry, keyLength);
+            long decisive = decisive();
+            if (!frames.hasHeard(partition, decisive)) {
+                release.accept(decisive + 1);
+                frames.mark(partition, watermark.getAsLong());
+            }
         }
+    }
+
+    /** The lowest watermark that makes the same rows late as the current one. */
+    private long decisive() {
+        long current = watermark.getAsLong();
+        return slices == null ? current : slices.start(current + 1) - 1;
     }
 }

@@ -4,7 +4,6 @@ import dev.millrace.engine.aggregate.Accumulators;
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
-import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Window;
@@ -33,6 +32,7 @@ public final class WindowAggregate implements Operator {
     private final Slices windows;
     private final int startField;
     private final RowConsumer out;
+    private final Rejects rejects;
     private final BinaryReader value = new BinaryReader();
     private @Nullable GroupCursor closing;
     private long watermark = Watermarks.NONE;
@@ -40,8 +40,14 @@ public final class WindowAggregate implements Operator {
     private boolean muted;
 
     public WindowAggregate(
-            Aggregation aggregation, StateStores stores, Path folder, LongSupplier budget, RowConsumer out) {
-        this.state = new AggregateState(aggregation, stores, folder, budget);
+            Aggregation aggregation,
+            StateStores stores,
+            Path folder,
+            LongSupplier budget,
+            RowConsumer out,
+            Rejects rejects) {
+        this.state = new AggregateState(aggregation, stores, folder, budget, rejects);
+        this.rejects = rejects;
         this.cache = state.cache();
         this.windows = new Slices((Window.Fixed) Objects.requireNonNull(aggregation.window()));
         this.startField = aggregation.keyCount();
@@ -67,7 +73,10 @@ public final class WindowAggregate implements Operator {
                 value.seek(entries.valueOffset());
                 long start = windows.start(value.readLong());
                 if (Watermarks.closes(watermark, windows.end(start))) {
-                    lateRows += frame.kind() == Frame.Kind.PARTIALS ? Accumulators.readRowCount(value) : 1;
+                    long rows = frame.kind() == Frame.Kind.PARTIALS ? Accumulators.readRowCount(value) : 1;
+                    lateRows += rows;
+                    rejects.read(rows);
+                    rejects.lateEntry(frame, entries.start());
                 } else {
                     state.include(start, entries, value.position());
                 }
@@ -87,16 +96,14 @@ public final class WindowAggregate implements Operator {
     public void step() {
         GroupCursor groups = closing != null ? closing : cache.scan(cache.firstSpace());
         long start = groups.space();
-        long end = windows.end(start);
+        state.resultRow().setLong(startField, start);
+        state.resultRow().setLong(startField + 1, windows.end(start));
         long bytes = 0;
         for (int count = 0; count < STEP_GROUPS && bytes < STEP_BYTES && groups.hasNext(); count++) {
             int entry = groups.next();
             bytes += state.length(groups.table(), entry);
             if (!muted) {
-                Row row = state.result(groups.table(), entry);
-                row.setLong(startField, start);
-                row.setLong(startField + 1, end);
-                out.accept(row);
+                state.emit(groups.table(), entry, out);
             }
         }
         if (groups.hasNext()) {

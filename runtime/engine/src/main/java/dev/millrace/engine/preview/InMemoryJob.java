@@ -1,10 +1,12 @@
 package dev.millrace.engine.preview;
 
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.plan.Surroundings;
+import dev.millrace.engine.reject.Rejections;
 import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.task.Codecs;
 import dev.millrace.engine.task.SourceTask;
@@ -25,14 +27,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job with one task for each stage, whose shuffles are queues. After any of its methods has thrown, as with a {@link
- * BadRowException}, it can only be closed.
+ * A job with one task for each stage, whose shuffles are queues. After any of its methods has thrown, it can only be closed.
  */
 public final class InMemoryJob implements AutoCloseable {
     private static final long NATIVE_BYTES = 32 << 20;
@@ -43,6 +45,7 @@ public final class InMemoryJob implements AutoCloseable {
     /** Each after all that write to it. */
     private final List<Reader> readers = new ArrayList<>();
 
+    private final Map<String, Rejections> rejections = new HashMap<>();
     private final Path folder;
 
     private record Reader(StatefulTask task, Queue<byte[]> frames) {
@@ -74,19 +77,39 @@ public final class InMemoryJob implements AutoCloseable {
         }
     }
 
-    /** @param sinks gives the writer for a sink's name */
+    /** A job that throws {@link BadRowException} at its first bad row. */
     public InMemoryJob(JobPlan plan, Codecs codecs, Surroundings surroundings, Function<String, SinkWriter> sinks) {
+        this(plan, codecs, surroundings, sinks, stage -> Rejections.STRICT);
+    }
+
+    /**
+     * @param sinks gives the writer for a sink's name
+     * @param listeners gives the listener for a stage's name. That of a source hears of its bad records, as they were fed
+     */
+    public InMemoryJob(
+            JobPlan plan,
+            Codecs codecs,
+            Surroundings surroundings,
+            Function<String, SinkWriter> sinks,
+            Function<String, Rejections> listeners) {
         long cacheBytes =
                 Runtime.getRuntime().maxMemory() / 4 / Math.max(1, plan.stages().size());
         Queues queues = new Queues(sinks, new HashMap<>());
-        TaskContext context = new TaskContext(plan, 0, () -> 1, 1, 0, codecs, queues, surroundings, () -> cacheBytes);
+
         try {
             folder = Files.createTempDirectory("millrace-preview");
         } catch (IOException e) {
             throw new UncheckedIOException("cannot make a temporary folder for the preview's state: " + e, e);
         }
         try {
-            plan.stages().forEach(stage -> start(stage, context, queues));
+            for (Stage stage : plan.stages()) {
+                Rejections listener = rejections.computeIfAbsent(stage.name(), listeners);
+                start(
+                        stage,
+                        new TaskContext(
+                                plan, 0, () -> 1, 1, 0, codecs, queues, surroundings, () -> cacheBytes, listener),
+                        queues);
+            }
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -112,7 +135,13 @@ public final class InMemoryJob implements AutoCloseable {
         if (task == null) {
             throw new IllegalArgumentException("the plan reads " + sources.keySet() + ", and not " + source);
         }
-        task.process(value);
+        Rejections listener = Objects.requireNonNull(rejections.get(source));
+        listener.read(1);
+        try {
+            task.process(value);
+        } catch (BadRowException e) {
+            listener.bad(e, 1, () -> Objects.requireNonNull(value));
+        }
         readers.forEach(Reader::catchUp);
     }
 

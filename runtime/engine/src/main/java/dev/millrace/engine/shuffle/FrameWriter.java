@@ -56,10 +56,7 @@ public final class FrameWriter {
      */
     public void add(Kind kind, ByteSink entry, int keyLength, boolean retraction) {
         int size = entry.size();
-        if (size > maxEntryBytes) {
-            throw new BadRowException("the columns that the row needs in the next stage take " + size
-                    + " bytes, and a shuffle record holds " + Frame.MAX_BYTES + "; shorten them in the query");
-        }
+        requireFit(size);
         int partition = partitionOf(entry, keyLength);
         if (kinds[partition] != kind || buffers[partition].size() + size > targetBytes) {
             send(partition);
@@ -72,6 +69,19 @@ public final class FrameWriter {
         if (size > targetBytes) {
             send(partition);
             buffers[partition] = new ByteSink(0);
+        }
+    }
+
+    /** Whether an entry of this size fits a frame of its own. */
+    public boolean fits(int size) {
+        return size <= maxEntryBytes;
+    }
+
+    /** @throws BadRowException unless an entry of this size {@link #fits} */
+    public void requireFit(int size) {
+        if (!fits(size)) {
+            throw new BadRowException("the columns that the row needs in the next stage take " + size
+                    + " bytes, and a shuffle record holds " + Frame.MAX_BYTES + "; shorten them in the query");
         }
     }
 

@@ -1,8 +1,11 @@
 package dev.millrace.engine.task;
 
+import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.reject.RowPrinter;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A job's record formats. Each decoder and encoder belongs to one task. */
@@ -10,6 +13,9 @@ public interface Codecs {
     Decoder decoder(SourceStage stage);
 
     Encoder encoder(Output.ToSink sink);
+
+    /** For rows that are bad or late. Names may repeat, and rows may have more fields than these. */
+    RowPrinter printer(List<Field> columns);
 
     /** Reads a source's records. */
     interface Decoder {

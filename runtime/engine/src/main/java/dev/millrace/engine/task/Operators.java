@@ -5,6 +5,7 @@ import dev.millrace.engine.keyed.KeyedOperator;
 import dev.millrace.engine.operator.AggregateSender;
 import dev.millrace.engine.operator.GroupAggregate;
 import dev.millrace.engine.operator.Operator;
+import dev.millrace.engine.operator.Rejects;
 import dev.millrace.engine.operator.RowSender;
 import dev.millrace.engine.operator.ShuffleSender;
 import dev.millrace.engine.operator.WindowAggregate;
@@ -13,7 +14,6 @@ import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.plan.Window;
-import dev.millrace.engine.shuffle.FrameWriter;
 import dev.millrace.engine.state.StateStores;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
@@ -22,11 +22,10 @@ import java.util.function.LongSupplier;
 final class Operators {
     private Operators() {}
 
-    static ShuffleSender sender(
-            OperatorPlan reader, int input, FrameWriter frames, LongSupplier watermark, LongSupplier budget) {
+    static ShuffleSender sender(OperatorPlan reader, int input, ShuffleSender.Setup setup) {
         return reader instanceof Aggregation aggregation
-                ? new AggregateSender(aggregation, frames, watermark, budget)
-                : new RowSender(reader, input, frames, watermark);
+                ? new AggregateSender(aggregation, setup)
+                : new RowSender(reader, input, setup);
     }
 
     static Operator open(
@@ -35,13 +34,14 @@ final class Operators {
             StateStores stores,
             Path folder,
             LongSupplier budget,
-            RowConsumer out) {
+            RowConsumer out,
+            Rejects rejects) {
         if (stage.operator() instanceof Aggregation aggregation && aggregation.isCombinable() && stage.ttl() == null) {
             if (aggregation.upserts()) {
-                return new GroupAggregate(aggregation, stores, folder, budget, out);
+                return new GroupAggregate(aggregation, stores, folder, budget, out, rejects);
             }
             if (aggregation.usesEventTime() && aggregation.window() instanceof Window.Fixed fixed && fixed.tumbles()) {
-                return new WindowAggregate(aggregation, stores, folder, budget, out);
+                return new WindowAggregate(aggregation, stores, folder, budget, out, rejects);
             }
         }
         return new KeyedOperator(
@@ -49,6 +49,7 @@ final class Operators {
                 surroundings,
                 stores.openBuckets(folder, () -> budget.getAsLong() / 8 * 7),
                 () -> budget.getAsLong() / 8,
-                out);
+                out,
+                rejects);
     }
 }

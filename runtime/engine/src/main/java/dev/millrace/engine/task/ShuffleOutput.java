@@ -1,6 +1,6 @@
 package dev.millrace.engine.task;
 
-import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.operator.Outlet;
 import dev.millrace.engine.operator.ShuffleSender;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.StatefulStage;
@@ -10,7 +10,6 @@ import dev.millrace.engine.time.Ticks;
 import dev.millrace.engine.time.Watermarks;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongSupplier;
 
 /** One task's end of one shuffle. No mark overtakes a row that it bears on. */
 final class ShuffleOutput {
@@ -21,15 +20,11 @@ final class ShuffleOutput {
 
     private long sentWatermark = Watermarks.NONE;
 
-    /**
-     * @param watermark the task's, at the moment
-     * @param budget the heap that a combiner may use
-     */
-    ShuffleOutput(JobPlan plan, String stage, FrameWriter frames, LongSupplier watermark, LongSupplier budget) {
+    ShuffleOutput(JobPlan plan, String stage, ShuffleSender.Setup setup) {
         StatefulStage reader = (StatefulStage) plan.stage(stage);
-        this.frames = frames;
+        frames = setup.frames();
         for (int input = 0; input < reader.operator().inputs().size(); input++) {
-            senders.add(Operators.sender(reader.operator(), input, frames, watermark, budget));
+            senders.add(Operators.sender(reader.operator(), input, setup));
         }
         // Processing time ends with the last watermark too.
         needsTime = plan.from(reader).stream()
@@ -38,7 +33,7 @@ final class ShuffleOutput {
         needsTicks = Ticks.interval(plan, reader) != Ticks.NEVER;
     }
 
-    RowConsumer rows(int input) {
+    Outlet rows(int input) {
         return senders.get(input);
     }
 

@@ -2,16 +2,22 @@ package dev.millrace.engine.task;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
-import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.operator.Draft;
+import dev.millrace.engine.operator.Outlet;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One task's end of one sink. A retraction waits for the end of the batch: by then a row of the same key has usually
  * followed, and no tombstone is needed.
  */
-final class SinkOutput implements RowConsumer {
+final class SinkOutput implements Outlet {
+    /** The one fault of a retraction that the row it takes back did not have. */
+    static final BadRowException NULL_KEY = new BadRowException(
+            "the sink's key is NULL, so its row cannot be replaced or deleted; use COALESCE, or keyFormat: json");
+
     private final Codecs.Encoder encoder;
     private final TaskOutput.SinkWriter writer;
     private final Set<ByteBuffer> retracted = new LinkedHashSet<>();
@@ -25,17 +31,44 @@ final class SinkOutput implements RowConsumer {
     public void accept(Row row) {
         byte[] key = encoder.key(row);
         if (row.isRetraction()) {
-            if (key == null) {
-                throw new BadRowException(
-                        "the sink's key is NULL, so its row cannot be replaced or deleted; use COALESCE, or keyFormat: json");
-            }
-            retracted.add(ByteBuffer.wrap(key));
-            return;
+            writer.check(key, null);
+            retract(key);
+        } else {
+            insert(key, encoder.value(row));
         }
+    }
+
+    /** A retraction's value is checked too: it must fail wherever its row did, or other outputs would get it alone. */
+    @Override
+    public void draft(Row row, Draft into) {
+        into.setRecord(encoder.key(row), encoder.value(row));
+        writer.check(into.key(), into.value());
+        if (row.isRetraction() && into.key() == null) {
+            throw NULL_KEY;
+        }
+    }
+
+    @Override
+    public void write(Draft draft) {
+        if (draft.isRetraction()) {
+            retract(draft.key());
+        } else {
+            insert(draft.key(), draft.value());
+        }
+    }
+
+    private void retract(byte @Nullable [] key) {
+        if (key == null) {
+            throw NULL_KEY;
+        }
+        retracted.add(ByteBuffer.wrap(key));
+    }
+
+    private void insert(byte @Nullable [] key, byte @Nullable [] value) {
+        writer.write(key, value);
         if (key != null && !retracted.isEmpty()) {
             retracted.remove(ByteBuffer.wrap(key));
         }
-        writer.write(key, encoder.value(row));
     }
 
     @SuppressWarnings("ByteBufferBackingArray") // Each wraps a whole array.

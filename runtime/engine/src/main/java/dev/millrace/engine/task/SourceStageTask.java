@@ -2,7 +2,6 @@ package dev.millrace.engine.task;
 
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
-import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.plan.EventTime;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.time.SourceWatermark;
@@ -12,7 +11,8 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntConsumer;
+import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes records, runs them through the pipeline, and derives the partition's watermark. */
@@ -22,7 +22,9 @@ final class SourceStageTask implements SourceTask {
     private final Codecs.Decoder decoder;
     private final Row row;
     private final StageOutputs outputs;
-    private final RowConsumer pipeline;
+    private final @Nullable Lookahead lookahead;
+    private final @Nullable SourceRows lateRows;
+    private byte[] current = SourceRows.NONE;
     private final InstantSource clock;
     private final @Nullable SourceWatermark watermark;
     private final int timeColumn;
@@ -45,9 +47,10 @@ final class SourceStageTask implements SourceTask {
         clock = context.surroundings().clock();
         decoder = context.codecs().decoder(stage);
         row = new Row(stage.columns().size());
-        outputs = new StageOutputs(stage, context, clock::millis, context.cacheBytes());
+        lateRows = context.rejections().keepsLateRows() ? new SourceRows(stage, context.codecs()) : null;
+        outputs = new StageOutputs(stage, context, clock::millis, context.cacheBytes(), this::currentAsJson);
         outputs.resumeAt(facts.watermark(), facts.idle());
-        pipeline = outputs.pipeline();
+        lookahead = outputs.lookahead();
         watermark = time == null ? null : new SourceWatermark(time, clock, facts.watermark(), facts.futureRows());
         timeColumn = time == null ? 0 : time.column();
         timeName = time == null ? "" : stage.columns().get(timeColumn).name();
@@ -58,58 +61,76 @@ final class SourceStageTask implements SourceTask {
 
     @Override
     public void process(byte @Nullable [] value) {
-        if (!announced) {
-            wake();
-        }
         if (value == null) {
+            wake();
             tombstones++;
             return;
         }
-        decoder.decode(value, row);
-        if (watermark == null) {
-            pipeline.accept(row);
-            return;
+        decode(value);
+        if (lateRows != null) {
+            current = value;
         }
-        if (row.isNull(timeColumn)) {
+        // Only a good record ends idleness. Otherwise nothing is at stake, and the announcement need not split the
+        // batch.
+        if (!outputs.isIdle()) {
+            wake();
+        }
+        outputs.accept(row);
+        wake();
+        if (watermark != null) {
+            outputs.advance(watermark.observe(row.getLong(timeColumn)));
+        }
+    }
+
+    private void decode(byte[] value) {
+        decoder.decode(value, row);
+        if (watermark != null && row.isNull(timeColumn)) {
             throw new BadRowException("the event time " + timeName + " is NULL or missing");
         }
-        pipeline.accept(row);
-        outputs.advance(watermark.observe(row.getLong(timeColumn)));
+    }
+
+    private byte[] currentAsJson() {
+        return lateRows == null ? SourceRows.NONE : lateRows.json(current, row);
     }
 
     @Override
     public int recordsWanted() {
-        return pipeline instanceof Lookahead lookahead ? lookahead.rowsWanted() : 1;
+        return lookahead == null ? 1 : lookahead.rowsWanted();
     }
 
     @Override
-    public void processAll(List<byte @Nullable []> values, IntConsumer turn) {
-        if (pipeline instanceof Lookahead lookahead) {
-            lookahead.prepare(decodeAhead(values));
+    public void processAll(List<byte @Nullable []> values, ObjIntConsumer<BadRowException> bad) {
+        if (lookahead != null) {
+            List<Row> rows = new ArrayList<>();
+            values.forEach(value -> decodeAhead(value).ifPresent(rows::add));
+            lookahead.prepare(rows);
         }
         for (int i = 0; i < values.size(); i++) {
-            turn.accept(i);
-            process(values.get(i));
+            try {
+                process(values.get(i));
+            } catch (BadRowException e) {
+                bad.accept(e, i);
+            }
         }
     }
 
-    /** The rows that the pipeline will get, up to a bad record, which fails again in its turn. */
-    private List<Row> decodeAhead(List<byte @Nullable []> values) {
-        List<Row> rows = new ArrayList<>();
+    /** The row that the pipeline will get, if any. A bad record fails again in its turn. */
+    private Optional<Row> decodeAhead(byte @Nullable [] value) {
+        if (value == null) {
+            return Optional.empty();
+        }
         try {
-            for (byte[] value : values) {
-                if (value != null) {
-                    decoder.decode(value, row);
-                    rows.add(row.copy());
-                }
-            }
-            return rows;
+            decode(value);
+            return Optional.of(row.copy());
         } catch (BadRowException e) {
-            return rows;
+            return Optional.empty();
         }
     }
 
     private void wake() {
+        if (announced) {
+            return;
+        }
         outputs.announce();
         announced = true;
         remindAt = idleAfter == null ? NEVER : Watermarks.plus(clock.millis(), idleAfter.toMillis());

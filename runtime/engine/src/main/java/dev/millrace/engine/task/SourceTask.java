@@ -1,9 +1,10 @@
 package dev.millrace.engine.task;
 
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.time.Ticks;
 import java.util.List;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A task of a {@link SourceStage}. Its offset and its facts are all that it needs to go on elsewhere. */
@@ -12,6 +13,7 @@ public interface SourceTask extends Task {
      * Runs a record through the stage, and ends idleness.
      *
      * @param value null for a tombstone, which is skipped and counted
+     * @throws BadRowException if the record is bad. It has then had no effect, and the task can go on
      */
     void process(byte @Nullable [] value);
 
@@ -21,9 +23,9 @@ public interface SourceTask extends Task {
     /**
      * Like {@link #process} for each in turn.
      *
-     * @param turn is told the index of each record as its turn begins, so that the caller knows which one has failed
+     * @param bad is told the cause and the index of each bad record, in its turn; it throws to stop
      */
-    void processAll(List<byte @Nullable []> values, IntConsumer turn);
+    void processAll(List<byte @Nullable []> values, ObjIntConsumer<BadRowException> bad);
 
     /** Tells the time to the shuffles that need it. One of the stage's tasks does, as often as {@link Ticks} says. */
     void tick();

@@ -1,6 +1,12 @@
 package dev.millrace.engine.task;
 
+import dev.millrace.engine.data.BadRowException;
+import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
+import dev.millrace.engine.operator.Outlet;
+import dev.millrace.engine.operator.Rejects;
+import dev.millrace.engine.operator.ShuffleSender;
+import dev.millrace.engine.plan.LinearPipeline;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.shuffle.Frame;
@@ -22,7 +28,9 @@ final class StageOutputs {
     private final List<ShuffleOutput> shuffles = new ArrayList<>();
     private final Map<String, SinkOutput> sinks = new LinkedHashMap<>();
     private final RowConsumer pipeline;
-    private final @Nullable HeldRows held;
+    private final @Nullable AllOrNothing allOrNothing;
+    private final Supplier<byte[]> sourceRow;
+    private @Nullable HeldRows held;
     private long watermark = Watermarks.NONE;
 
     private boolean idle;
@@ -31,13 +39,16 @@ final class StageOutputs {
     /**
      * @param clock the time to put in frames
      * @param budget the heap for all combiners together
+     * @param sourceRow see {@link ShuffleSender.Setup}
      */
-    StageOutputs(Stage stage, TaskContext context, LongSupplier clock, LongSupplier budget) {
+    StageOutputs(
+            Stage stage, TaskContext context, LongSupplier clock, LongSupplier budget, Supplier<byte[]> sourceRow) {
+        this.sourceRow = sourceRow;
         Supplier<Frame.Sender> self = () -> new Frame.Sender(
                 stage.name(), context.partition(), context.partitions().getAsInt(), context.epoch());
         // Several outputs may lead to one shuffle or sink. They share its writer, and so its order.
         Map<String, ShuffleOutput> byReader = new HashMap<>();
-        List<RowConsumer> consumers = new ArrayList<>();
+        List<Outlet> consumers = new ArrayList<>();
         for (Output output : stage.outputs()) {
             if (output instanceof Output.ToSink sink) {
                 consumers.add(sinks.computeIfAbsent(
@@ -50,8 +61,14 @@ final class StageOutputs {
                         .rows(shuffle.input()));
             }
         }
-        pipeline = stage.pipeline().instantiate(consumers, context.surroundings());
-        held = pipeline instanceof Lookahead lookahead ? new HeldRows(lookahead) : null;
+        AllOrNothing gate = stage.pipeline() instanceof LinearPipeline ? null : new AllOrNothing();
+        allOrNothing = gate;
+        pipeline = stage.pipeline()
+                .instantiate(
+                        consumers.stream()
+                                .map(outlet -> gate == null ? outlet : gate.before(outlet))
+                                .toList(),
+                        context.surroundings());
     }
 
     private ShuffleOutput addShuffle(
@@ -63,18 +80,54 @@ final class StageOutputs {
             }
         });
         ShuffleOutput shuffle = new ShuffleOutput(
-                context.plan(), reader, frames, this::watermark, () -> budget.getAsLong() / shuffles.size());
+                context.plan(),
+                reader,
+                new ShuffleSender.Setup(
+                        frames,
+                        this::watermark,
+                        () -> budget.getAsLong() / shuffles.size(),
+                        !context.rejections().keepsLateRows(),
+                        sourceRow));
         shuffles.add(shuffle);
         return shuffle;
     }
 
-    RowConsumer pipeline() {
-        return pipeline;
+    /** Null unless the pipeline likes to see rows before it gets them. */
+    @Nullable
+    Lookahead lookahead() {
+        return pipeline instanceof Lookahead lookahead ? lookahead : null;
     }
 
-    /** The pipeline for an operator's results. One that likes to look ahead gets them in batches; see {@link #release}. */
-    RowConsumer results() {
-        return held == null ? pipeline : held;
+    /** @throws BadRowException if the row is bad, and then no output has seen any of it */
+    void accept(Row row) {
+        if (allOrNothing == null) {
+            pipeline.accept(row);
+        } else {
+            allOrNothing.run(pipeline, row);
+        }
+    }
+
+    /**
+     * Returns the way in for an operator's results; ask once. A pipeline that likes to look ahead gets them in batches; see
+     * {@link #release}.
+     */
+    RowConsumer results(Rejects rejects) {
+        RowConsumer each = row -> acceptResult(row, rejects);
+        held = pipeline instanceof Lookahead lookahead ? new HeldRows(lookahead, each) : null;
+        return held == null ? each : held;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // There is one instance of that fault.
+    private void acceptResult(Row row, Rejects rejects) {
+        try {
+            accept(row);
+        } catch (BadRowException e) {
+            if (row.isRetraction() && e != SinkOutput.NULL_KEY) {
+                rejects.badRetraction(e, row);
+            } else {
+                rejects.badResult(e, row);
+            }
+        }
     }
 
     /** Passes on the results that wait for a batch to fill. */

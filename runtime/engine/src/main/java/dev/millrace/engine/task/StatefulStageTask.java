@@ -5,6 +5,7 @@ import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.operator.Operator;
+import dev.millrace.engine.operator.Rejects;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.shuffle.Frame;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class StatefulStageTask implements StatefulTask {
     private final InputProgress inputs;
     private final StageOutputs outputs;
+    private final Rejects rejects;
     private final Operator operator;
     private final IntSupplier partitions;
     private final boolean needsTime;
@@ -35,8 +37,10 @@ final class StatefulStageTask implements StatefulTask {
         boolean combines = stage.outputs().stream().anyMatch(Output.ToShuffle.class::isInstance);
         LongSupplier cacheBytes = combines ? () -> heap.getAsLong() / 4 * 3 : heap;
         inputs = new InputProgress(stage.upstream());
-        outputs = new StageOutputs(stage, context, inputs::clock, () -> heap.getAsLong() / 4);
-        operator = Operators.open(stage, context.surroundings(), stores, folder, cacheBytes, outputs.results());
+        outputs = new StageOutputs(stage, context, inputs::clock, () -> heap.getAsLong() / 4, () -> SourceRows.NONE);
+        rejects = new Rejects(stage.operator(), context.codecs()::printer, context.rejections());
+        operator = Operators.open(
+                stage, context.surroundings(), stores, folder, cacheBytes, outputs.results(rejects), rejects);
         partitions = context.partitions();
         needsTime = context.plan().from(stage).stream()
                 .anyMatch(later -> later.operator().usesEventTime());
@@ -103,6 +107,7 @@ final class StatefulStageTask implements StatefulTask {
     public void flush() {
         operator.flush();
         outputs.flush();
+        rejects.flush();
     }
 
     @Override
@@ -111,6 +116,7 @@ final class StatefulStageTask implements StatefulTask {
         flush();
         operator.setMuted(muted);
         outputs.setMuted(muted);
+        rejects.setMuted(muted);
     }
 
     @Override

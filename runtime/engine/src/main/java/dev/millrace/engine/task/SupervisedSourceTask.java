@@ -1,9 +1,10 @@
 package dev.millrace.engine.task;
 
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.user.Supervisor;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A source task whose pipeline runs users' code. Only records reach that. */
@@ -35,9 +36,9 @@ final class SupervisedSourceTask implements SourceTask {
     }
 
     @Override
-    public void processAll(List<byte @Nullable []> values, IntConsumer turn) {
+    public void processAll(List<byte @Nullable []> values, ObjIntConsumer<BadRowException> bad) {
         long start = System.nanoTime();
-        supervisor.run(() -> task.processAll(values, turn));
+        supervisor.run(() -> task.processAll(values, bad));
         long fitting = TARGET_NANOS * values.size() / Math.max(1, System.nanoTime() - start);
         records = (int) Math.max(FEWEST_RECORDS, Math.min(fitting, Math.min(MOST_RECORDS, 2L * records)));
     }

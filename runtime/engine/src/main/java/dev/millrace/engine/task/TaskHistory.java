@@ -1,13 +1,14 @@
 package dev.millrace.engine.task;
+
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
-import java.io.IOException;
-import dev.millrace.engine.time.InputProgress;
-import java.util.List;
-import java.nio.file.Path;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.time.InputProgress;
 import dev.millrace.engine.time.Watermarks;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** What a snapshot says of the shuffle that its task read. */
 public final class TaskHistory {

@@ -12,7 +12,11 @@ public interface TaskOutput {
 
     /** Writes to a sink's topic. */
     interface SinkWriter {
+        /** Writes nothing if {@link #check} would throw, and throws likewise. */
         void write(byte @Nullable [] key, byte @Nullable [] value);
+
+        /** @throws BadRowException if the sink cannot take the record */
+        default void check(byte @Nullable [] key, byte @Nullable [] value) {}
     }
 
     /** Writes frames to a shuffle. */

@@ -1,6 +1,7 @@
 package dev.millrace.engine.upgrade;
-import java.util.List;
+
 import dev.millrace.engine.plan.StatefulStage;
+import java.util.List;
 
 /** What is stored of one stateful stage's plan. */
 public record StageLayout(String shape, List<String> upstream) {

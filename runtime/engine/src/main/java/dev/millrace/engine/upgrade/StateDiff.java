@@ -1,9 +1,10 @@
 package dev.millrace.engine.upgrade;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** What an edit does to a job's state. */
 public record StateDiff(List<Change> changes) {

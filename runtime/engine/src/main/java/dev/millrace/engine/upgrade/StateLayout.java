@@ -1,8 +1,9 @@
 package dev.millrace.engine.upgrade;
+
 import dev.millrace.engine.plan.JobPlan;
-import java.util.Map;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** All that is kept of a plan, to judge later ones by and to read its state. It is stored as JSON. */

@@ -1,12 +1,13 @@
 package dev.millrace.engine.upgrade;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import dev.millrace.engine.state.StateStores;
+
+import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.task.TaskContext;
 import dev.millrace.engine.task.TaskHistory;
-import dev.millrace.engine.binary.UnreadableException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Makes a task's first snapshot out of those of a drained job. */
 public final class StateTransfer {
@@ -20,7 +21,13 @@ public final class StateTransfer {
 
     /** @param folder missing or empty; it then holds a snapshot for the context's task */
     public static void write(
-            Path folder, StatefulStage stage, TaskContext context, StateStores stores, StageLayout before, int partitionsBefore, Parts parts)
+            Path folder,
+            StatefulStage stage,
+            TaskContext context,
+            StateStores stores,
+            StageLayout before,
+            int partitionsBefore,
+            Parts parts)
             throws IOException {
         if (partitionsBefore != context.shufflePartitions() || !before.shape().equals(stage.shape())) {
             throw new UnreadableException("the state of " + stage.name() + " cannot be carried over");

@@ -10,7 +10,15 @@ public final class HeldRows implements RowConsumer {
     private final Lookahead pipeline;
     private final List<Row> rows = new ArrayList<>();
 
+    private final RowConsumer next;
+
     public HeldRows(Lookahead pipeline) {
+        this(pipeline, pipeline);
+    }
+
+    /** @param next passes each row to the pipeline, exactly once */
+    public HeldRows(Lookahead pipeline, RowConsumer next) {
+        this.next = next;
         this.pipeline = pipeline;
     }
 
@@ -24,7 +32,7 @@ public final class HeldRows implements RowConsumer {
 
     public void release() {
         pipeline.prepare(rows);
-        rows.forEach(pipeline::accept);
+        rows.forEach(next::accept);
         rows.clear();
     }
 }

@@ -47,8 +47,9 @@ class ResultsTest {
     }
 
     @Test
-    void aSumMayLeaveItsRangeWithinABatchIfItComesBack() {
-        assertThat(result(Function.SUM, BIGINT, BIGINT, MAX, MAX, MIN, MIN)).isEqualTo("-2");
+    void aSumMayGoFromOneEndOfItsRangeToTheOther() {
+        assertThat(result(Function.SUM, BIGINT, BIGINT, MAX, MIN, MAX, MIN, "2", MIN))
+                .isEqualTo(MIN);
     }
 
     @Test

@@ -3,10 +3,12 @@ package dev.millrace.engine.harness;
 import static dev.millrace.engine.harness.Plans.DOUBLE;
 
 import dev.millrace.engine.data.DataType;
+import dev.millrace.engine.data.Field;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.Slice;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.reject.RowPrinter;
 import dev.millrace.engine.task.Codecs;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -57,6 +59,11 @@ public final class TextCodecs implements Codecs {
                 return bytes(String.join("|", texts));
             }
         };
+    }
+
+    @Override
+    public RowPrinter printer(List<Field> columns) {
+        return encoder(new Output.ToSink("", columns, List.of(), false))::value;
     }
 
     private static void parse(String text, DataType type, Row row, int field) {

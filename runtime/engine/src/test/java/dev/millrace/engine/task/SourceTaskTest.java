@@ -91,6 +91,19 @@ class SourceTaskTest {
     }
 
     @Test
+    void aBadRecordMovesNoWatermarkAndWakesNoIdleTask() {
+        task.markIdle();
+        output.takeFrames();
+        TaskFacts before = task.facts();
+
+        assertThatThrownBy(() -> process("x".repeat(Frame.MAX_BYTES) + "|500")).isInstanceOf(BadRowException.class);
+        task.flush();
+
+        assertThat(sent()).isEmpty();
+        assertThat(task.facts()).isEqualTo(before);
+    }
+
+    @Test
     void aTombstoneIsSkippedAndCounted() {
         task.process(null);
         task.flush();
@@ -115,10 +128,10 @@ class SourceTaskTest {
         output.takeFrames();
 
         process("a|5");
-        assertThat(sent()).containsExactly("WATERMARK 10");
+        assertThat(sent()).containsExactly("PARTIALS 0", "WATERMARK 10");
         assertThat(task.facts().idle()).isFalse();
         task.flush();
-        assertThat(sent()).containsExactly("PARTIALS 0");
+        assertThat(sent()).isEmpty();
 
         rig.pass(Plans.IDLE_AFTER);
         task.flush();

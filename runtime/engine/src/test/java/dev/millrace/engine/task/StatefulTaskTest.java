@@ -140,8 +140,8 @@ class StatefulTaskTest {
                 snapshot = rig.snapshot(task);
                 output.takeLines();
 
-                Rig.feed(task, rig.frames(0, List.of("1")));
-                assertThatThrownBy(task::flush).isInstanceOf(BadRowException.class);
+                assertThatThrownBy(() -> Rig.feed(task, rig.frames(0, List.of("1"))))
+                        .isInstanceOf(BadRowException.class);
             }
             try (StatefulTask task = open(rig, Rig.ROOMY, snapshot)) {
                 Rig.feed(task, rig.frames(0, List.of("-7")));

@@ -4,6 +4,7 @@ import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.data.Slice;
 import dev.millrace.engine.plan.Join;
+import dev.millrace.engine.plan.LinearPipeline;
 import dev.millrace.engine.plan.Pipeline;
 import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.sql.expr.Term;
@@ -38,12 +39,14 @@ public final class PipelineCompiler {
     public static Pipeline compile(List<Flow> flows) {
         PipelineCompiler compiler = new PipelineCompiler(flows);
         Class<? extends GeneratedPipeline> type = load(compiler.write());
-        return new Compiled(
+        Pipeline compiled = new Compiled(
                 type,
                 compiler.constants,
                 // A rehearsal would draw other values than the real pass, and so make other calls.
                 compiler.constants.batchesCalls() && flows.stream().noneMatch(Flow::isVolatile),
                 flows.stream().map(flow -> flow.columns().size()).toList());
+        boolean linear = flows.size() == 1 && flows.get(0).steps().stream().allMatch(Flow.Filter.class::isInstance);
+        return linear ? new LinearPipeline(compiled) : compiled;
     }
 
     /** @param widths of each output's rows */

@@ -12,7 +12,6 @@ import dev.millrace.worker.record.JobRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A partition of a source. With no state to restore, it runs at once, and commits its epoch with its first batch. */
@@ -139,13 +138,9 @@ final class SourcePartition extends OwnedPartition {
             offsets[values.size()] = input.next() - 1;
             values.add(value);
         }
-        AtomicInteger turn = new AtomicInteger();
-        try {
-            task.processAll(values, turn::setPlain);
-        } catch (BadRowException e) {
-            long offset = offsets[turn.get()];
-            throw badRecord(offset, "bad record at " + place(offset), e);
-        }
+        task.processAll(values, (cause, index) -> {
+            throw badRecord(offsets[index], "bad record at " + place(offsets[index]), cause);
+        });
     }
 
     private void sendBarrierAtEnd(JobRecord.Pass current, long now) {
