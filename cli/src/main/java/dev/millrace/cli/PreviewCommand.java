@@ -70,7 +70,7 @@ final class PreviewCommand extends JobCommand {
                         job.tables().stream().map(table -> standIn(table, all)).toList()),
                 planned.plan().tables(),
                 new FileAccess.Local(manifest.folder()));
-        try (Preview preview = new Preview(planned, tables, sink.name(), changelog, out())) {
+        try (Preview preview = new Preview(planned, tables, sink.name(), changelog, out(), err())) {
             for (String source : preview.sources()) {
                 if (files.stream().noneMatch(input -> input.source().equals(source))) {
                     throw wrongCall("sink " + sink.name() + " reads the source " + source + "; add --input " + source

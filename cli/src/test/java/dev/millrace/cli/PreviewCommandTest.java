@@ -111,6 +111,30 @@ class PreviewCommandTest extends JobFiles {
     }
 
     @Test
+    void badLinesWithinTheBudgetAreReportedAndOneMoreEndsThePreview() throws IOException {
+        String manifest = TOTALS + "  errors: {maxBadRecords: 2}\n";
+        String twoBad = "{\n" + ORDERS + "{\"qty\":\"many\"}\n";
+
+        Call within = preview(manifest, twoBad.getBytes(UTF_8));
+        Call beyond = preview(manifest, (twoBad + "[]\n").getBytes(UTF_8));
+
+        assertThat(within.rows()).containsExactly(ROWS);
+        assertThat(within.err()).containsSubsequence("skipped ", "orders.jsonl:1: ", "skipped ", "orders.jsonl:5: ");
+        assertThat(beyond.status()).isEqualTo(1);
+        assertThat(beyond.err())
+                .containsSubsequence("orders.jsonl:6: ", "more than the 2 that spec.errors.maxBadRecords");
+    }
+
+    @Test
+    void theBudgetIsWholeAgainAfterItsWindow() throws IOException {
+        String manifest = TOTALS + "  errors: {maxBadRecords: 1, window: %d}\n";
+        byte[] fourApart = ("{\n" + ORDERS + "{\n").getBytes(UTF_8);
+
+        assertThat(preview(manifest.formatted(4), fourApart).rows()).containsExactly(ROWS);
+        assertThat(preview(manifest.formatted(5), fourApart).status()).isEqualTo(1);
+    }
+
+    @Test
     void countsLateRowsOnStderr() throws IOException {
         Sample sample = new Sample(Call.ROOT.resolve("examples/windowed-revenue"));
         Path late = write(

@@ -31,10 +31,14 @@ public final class Preview implements AutoCloseable {
     private final Set<String> reached = new HashSet<>();
     private final SinkPrinter printer;
     private final NullColumns nullColumns;
+    private final BadLines badLines;
     private final InMemoryJob running;
 
-    /** Reads the tables. */
-    public Preview(PlannedJob planned, LookupTables tables, String sink, boolean changelog, PrintWriter out) {
+    /** Reads the tables.
+     *
+     * @param err is told of each bad record that the job's budget lets pass */
+    public Preview(
+            PlannedJob planned, LookupTables tables, String sink, boolean changelog, PrintWriter out, PrintWriter err) {
         tables.load();
         JobPlan plan = planned.plan();
         job = planned.job()
@@ -50,11 +54,13 @@ public final class Preview implements AutoCloseable {
         }
         printer = new SinkPrinter(updating, changelog, out);
         nullColumns = new NullColumns(job, JobCodecs.of(job, plan));
+        badLines = new BadLines(job.errors(), err);
         running = new InMemoryJob(
                 plan,
                 nullColumns,
                 new Surroundings(InstantSource.system(), tables::rows),
-                name -> name.equals(sink) ? printer : (key, value) -> {});
+                name -> name.equals(sink) ? printer : (key, value) -> {},
+                stage -> badLines.ofStage());
     }
 
     private static Sink asJson(Sink sink) {
@@ -82,6 +88,7 @@ public final class Preview implements AutoCloseable {
         // An empty line is a text like any other, but no JSON.
         boolean skipBlank = job.source(source).format() == Format.JSON;
         RecordFile records = new RecordFile(content);
+        badLines.readFrom(() -> file + ":" + records.lineNumber());
         try {
             for (byte[] record = records.next(); record != null; record = records.next()) {
                 if (!skipBlank || !isBlank(record)) {
@@ -91,17 +98,16 @@ public final class Preview implements AutoCloseable {
                 }
             }
         } catch (BadRowException e) {
-            throw badRecord(file + ":" + records.lineNumber(), e);
+            // The file itself is at fault, and no budget covers that.
+            throw new JobException(
+                    Reason.TooManyBadRecords, file + ":" + records.lineNumber() + ": " + e.getMessage(), e);
         }
     }
 
     /** Closes all windows, prints the remaining rows, and returns how many rows came too late for their window. */
     public long finish() {
-        try {
-            running.finish();
-        } catch (BadRowException e) {
-            throw badRecord("in a window that the end of the input closed", e);
-        }
+        badLines.readFrom(() -> "in a window that the end of the input closed");
+        running.finish();
         printer.finish();
         return running.lateRows();
     }
@@ -114,10 +120,6 @@ public final class Preview implements AutoCloseable {
     @Override
     public void close() {
         running.close();
-    }
-
-    private static JobException badRecord(String place, BadRowException cause) {
-        return new JobException(Reason.TooManyBadRecords, place + ": " + cause.getMessage(), cause);
     }
 
     private static boolean isBlank(byte[] line) {

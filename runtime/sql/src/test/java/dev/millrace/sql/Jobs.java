@@ -2,20 +2,29 @@ package dev.millrace.sql;
 
 import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.job.Format;
+import dev.millrace.crd.job.Jar;
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Location;
 import dev.millrace.crd.job.OffsetChoice;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
 import dev.millrace.crd.job.StateBackend;
 import dev.millrace.crd.job.Step;
 import dev.millrace.crd.job.Trigger;
+import dev.millrace.crd.job.UserFunction;
 import dev.millrace.engine.plan.JobPlan;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** Builds jobs for the planner, of which it reads only the zone, the sources and the sinks. */
 final class Jobs {
@@ -80,6 +89,45 @@ final class Jobs {
         return Planner.plan(job, location -> {
             throw new FileNotFoundException(location.toString());
         });
+    }
+
+    /** Plans a job {@linkplain #withCode with code}, whose jar holds the one class. */
+    static JobPlan plan(JobDefinition job, Class<?> code) {
+        return Planner.plan(job, location -> jar(code));
+    }
+
+    private static InputStream jar(Class<?> code) throws IOException {
+        String entry = code.getName().replace('.', '/') + ".class";
+        var bytes = new ByteArrayOutputStream();
+        try (var zip = new ZipOutputStream(bytes);
+                InputStream compiled = code.getResourceAsStream("/" + entry)) {
+            zip.putNextEntry(new ZipEntry(entry));
+            compiled.transferTo(zip);
+        }
+        return new ByteArrayInputStream(bytes.toByteArray());
+    }
+
+    /** The job with a jar, and the functions. */
+    static JobDefinition withCode(JobDefinition job, List<UserFunction> functions) {
+        return new JobDefinition(
+                job.trigger(),
+                job.timeZone(),
+                0,
+                null,
+                job.sources(),
+                List.of(),
+                job.steps(),
+                functions,
+                List.of(new Jar(new Location.File("code.jar"), null)),
+                job.sinks(),
+                null,
+                null,
+                null,
+                StateBackend.values()[0],
+                null,
+                NO_BAD_RECORDS,
+                null,
+                null);
     }
 
     static JobDefinition job(ZoneId zone, List<Source> sources, Sink... sinks) {

@@ -2,21 +2,13 @@ package dev.millrace.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.crd.job.Jar;
 import dev.millrace.crd.job.JobDefinition;
-import dev.millrace.crd.job.Location;
 import dev.millrace.crd.job.Source;
-import dev.millrace.crd.job.StateBackend;
 import dev.millrace.crd.job.Step;
-import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.job.UserFunction;
 import dev.millrace.engine.harness.Simulation;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.testkit.Python;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -24,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,36 +78,12 @@ class ProcessorSimulationTest {
                 ? List.of()
                 : List.of(
                         new UserFunction.Python("twice", "def twice(n): return 2 * n", List.of("BIGINT"), "BIGINT", 3));
-        var job = new JobDefinition(
-                Trigger.values()[0],
+        JobDefinition job = Jobs.job(
                 ZoneOffset.UTC,
-                0,
-                null,
                 List.of(lefts),
-                List.of(),
                 List.of(new Step("sorted", process, null)),
-                functions,
-                List.of(new Jar(new Location.File("sorter.jar"), null)),
-                List.of(Jobs.sink("out", sql)),
                 null,
-                null,
-                null,
-                StateBackend.values()[0],
-                null,
-                Jobs.NO_BAD_RECORDS,
-                null,
-                null);
-        return Planner.plan(job, location -> jar());
-    }
-
-    private static InputStream jar() throws IOException {
-        String entry = Sorter.class.getName().replace('.', '/') + ".class";
-        var bytes = new ByteArrayOutputStream();
-        try (var zip = new ZipOutputStream(bytes);
-                InputStream compiled = Sorter.class.getResourceAsStream("/" + entry)) {
-            zip.putNextEntry(new ZipEntry(entry));
-            compiled.transferTo(zip);
-        }
-        return new ByteArrayInputStream(bytes.toByteArray());
+                Jobs.sink("out", sql));
+        return Jobs.plan(Jobs.withCode(job, functions), Sorter.class);
     }
 }
