@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a job's sources, tables, steps and sinks into a plan that the engine can run. */
@@ -37,12 +38,13 @@ public final class Planner {
     private final JobDefinition job;
     private final UserCode code;
     private final Catalog catalog = new Catalog();
-    private final Stages stages = new Stages();
+    private final Stages stages;
     private final Map<String, String> digests = new LinkedHashMap<>();
 
     private Planner(JobDefinition job, Fetcher fetcher) {
         this.job = job;
         this.code = new UserCode(job, fetcher);
+        this.stages = new Stages(code);
     }
 
     /**
@@ -76,6 +78,7 @@ public final class Planner {
         return new JobPlan(
                 stages.compile(sources),
                 Collections.unmodifiableMap(tables),
+                job.steps().stream().map(Step::name).collect(Collectors.toUnmodifiableSet()),
                 Collections.unmodifiableMap(digests),
                 Terms.concat(code.warnings(), stages.warnings()));
     }

@@ -19,7 +19,6 @@ import dev.millrace.sql.query.Input;
 import dev.millrace.sql.query.Numbering;
 import dev.millrace.sql.query.Operation;
 import dev.millrace.sql.query.Relation;
-import dev.millrace.sql.query.Statement;
 import dev.millrace.sql.query.Table;
 import dev.millrace.sql.query.Terms;
 import dev.millrace.sql.runtime.LookupIndex;
@@ -28,7 +27,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,9 +46,16 @@ final class Stages {
     private final Map<String, Integer> ordinals = new HashMap<>();
     private final List<String> warnings = new ArrayList<>();
 
-    private record Branch(Flow flow, Output output) {}
+    private final Tracer tracer;
 
-    private record Node(String name, Operation operation, List<Branch> branches) {}
+    record Branch(Flow flow, Output output) {}
+
+    /** @param sent for each input, its arms without the columns that nobody reads */
+    record Node(String name, Operation operation, List<List<Flow>> sent, List<Branch> branches) {}
+
+    Stages(UserCode code) {
+        tracer = new Tracer(code, this::nameOf);
+    }
 
     /** Finds the operations behind some rows, and refuses those that cannot run. */
     void discover(Relation rows) {
@@ -67,7 +72,11 @@ final class Stages {
                         + operation.operator().kind();
                 nodes.put(
                         keyOf(operation),
-                        new Node(kind + "-" + ordinals.merge(kind, 1, Integer::sum), operation, new ArrayList<>()));
+                        new Node(
+                                kind + "-" + ordinals.merge(kind, 1, Integer::sum),
+                                operation,
+                                new ArrayList<>(),
+                                new ArrayList<>()));
             }
         }
     }
@@ -81,8 +90,8 @@ final class Stages {
     List<Stage> compile(Collection<Table> sources) {
         List<Node> lastFirst = new ArrayList<>(nodes.values());
         Collections.reverse(lastFirst);
-        List<Stage> stateful = new ArrayList<>();
-        lastFirst.forEach(node -> stateful.add(0, statefulStage(node)));
+        lastFirst.forEach(this::connect);
+        List<Stage> stateful = nodes.values().stream().map(this::statefulStage).toList();
         return Terms.concat(sources.stream().map(this::sourceStage).toList(), stateful);
     }
 
@@ -90,37 +99,45 @@ final class Stages {
         return warnings;
     }
 
-    private Stage statefulStage(Node node) {
+    private void connect(Node node) {
         Operation operation = node.operation();
         Set<Integer> needed = fieldsRead(node.branches());
-        Set<String> upstream = new LinkedHashSet<>();
         int firstField = 0;
         for (int input = 0; input < operation.inputs().size(); input++) {
             Operation.Shuffled shuffled = operation.inputs().get(input);
             int first = firstField;
+            node.sent().add(new ArrayList<>());
             for (Flow arm : shuffled.rows().arms()) {
                 Flow sent = pruned(arm, field -> shuffled.used().contains(field) || needed.contains(first + field));
                 requireRetractable(operation, sent);
                 warnOfLookups(operation, sent);
                 branchesOf(arm.input()).add(new Branch(sent, new Output.ToShuffle(node.name(), input)));
-                upstream.add(
-                        arm.input() instanceof Operation earlier
-                                ? nodeOf(earlier).name()
-                                : ((Table) arm.input()).name());
+                node.sent().get(input).add(sent);
             }
             firstField += shuffled.rows().columns().size();
         }
-        OperatorPlan operator = fitted(operation.operator(), node.branches(), needed);
-        Statement statement = operation.site().statement();
+        StateWarnings.of(operation)
+                .ifPresent(warning -> warnings.add(0, operation.site().statement() + ": " + warning));
+    }
 
-        StateWarnings.of(operation).ifPresent(warning -> warnings.add(0, statement + ": " + warning));
+    private Stage statefulStage(Node node) {
+        Operation operation = node.operation();
         return new StatefulStage(
                 node.name(),
-                List.copyOf(upstream),
-                operator,
+                node.sent().stream()
+                        .flatMap(List::stream)
+                        .map(arm -> nameOf(arm.input()))
+                        .distinct()
+                        .toList(),
+                fitted(operation.operator(), node.branches(), fieldsRead(node.branches())),
                 operation.ttl(),
-                pipeline(statement.toString(), node.branches()),
-                outputs(node.branches()));
+                pipeline(operation.site().statement().toString(), node.branches()),
+                outputs(node.branches()),
+                tracer.trace(node));
+    }
+
+    private String nameOf(Input input) {
+        return input instanceof Operation operation ? nodeOf(operation).name() : ((Table) input).name();
     }
 
     /** A column that nobody reads is not computed, and takes one byte. */

@@ -12,12 +12,17 @@ import java.util.Set;
  *
  * @param stages each after all that write to it
  * @param tables the columns of each lookup table, by its name
+ * @param steps the names of the spec's steps, with state or without
  * @param digests by sink name, a hash of what the sink computes and from what. It ignores how the SQL is laid out, and
  *     stays the same from release to release. Likewise for users' code, under {@code jars[INDEX]} and {@code functions[NAME]}
  * @param warnings such as state that grows without bound
  */
 public record JobPlan(
-        List<Stage> stages, Map<String, List<Field>> tables, Map<String, String> digests, List<String> warnings) {
+        List<Stage> stages,
+        Map<String, List<Field>> tables,
+        Set<String> steps,
+        Map<String, String> digests,
+        List<String> warnings) {
 
     /** The stages that the given one writes to, directly or through others, and itself if it has state. */
     public List<StatefulStage> from(Stage start) {

@@ -30,6 +30,11 @@ public sealed interface OperatorPlan
     /** All but the inputs that decides the state and the results. It is stored, so its wording must not change. */
     String settings();
 
+    /** The aggregates that it computes. */
+    default List<Aggregate> calls() {
+        return List.of();
+    }
+
     /** Whether the same frames always give the same state and results, so that a restore may replay them. */
     default boolean deterministic() {
         return true;

@@ -17,7 +17,8 @@ public record StatefulStage(
         OperatorPlan operator,
         @Nullable Duration ttl,
         Pipeline pipeline,
-        List<Output> outputs)
+        List<Output> outputs,
+        Lineage lineage)
         implements Stage {
 
     /** Describes the rows in the shuffle and in the state. It is stored, so its wording must not change. */

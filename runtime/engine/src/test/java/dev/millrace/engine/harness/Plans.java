@@ -9,6 +9,7 @@ import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.EventTime;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.Keyed;
+import dev.millrace.engine.plan.Lineage;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.Pipeline;
 import dev.millrace.engine.plan.SourceStage;
@@ -40,6 +41,7 @@ public final class Plans {
     public static final Duration MAX_FUTURE_SKEW = Duration.ofHours(1);
     public static final Aggregate COUNT_ALL = new Aggregate("COUNT(*)", Function.COUNT, null, BIGINT, false, "");
 
+    private static final Lineage UNTRACED = new Lineage(List.of(), List.of(), List.of(), "", "", Map.of());
     private static final Pipeline UNCHANGED = (outputs, surroundings) -> outputs.get(0);
 
     /** Windows of event time. */
@@ -110,12 +112,13 @@ public final class Plans {
                         first,
                         null,
                         atLastMillisecond,
-                        List.of(new Output.ToShuffle(SECOND, 0))),
+                        List.of(new Output.ToShuffle(SECOND, 0)),
+                        UNTRACED),
                 last(SECOND, FIRST, second));
     }
 
     private static JobPlan plan(Stage... stages) {
-        return new JobPlan(List.of(stages), Map.of(), Map.of(), List.of());
+        return new JobPlan(List.of(stages), Map.of(), Set.of(), Map.of(), List.of());
     }
 
     private static SourceStage source(Aggregation reader, long delayMillis) {
@@ -136,6 +139,6 @@ public final class Plans {
         List<Integer> key = IntStream.range(0, columns.size()).boxed().toList();
         aggregation.calls().forEach(call -> columns.add(new Field(call.name(), call.result())));
         Output sink = new Output.ToSink("out", columns, key, aggregation.window() == null);
-        return new StatefulStage(name, List.of(upstream), aggregation, null, UNCHANGED, List.of(sink));
+        return new StatefulStage(name, List.of(upstream), aggregation, null, UNCHANGED, List.of(sink), UNTRACED);
     }
 }

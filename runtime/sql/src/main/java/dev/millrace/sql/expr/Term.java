@@ -55,9 +55,10 @@ public record Term(
     /**
      * A function and its operands, as the query has them.
      *
+     * @param head the function's canonical name, with whatever else than the operands decides its value
      * @param maker applies the same function to other operands
      */
-    public record Application(String function, List<Term> operands, Function<List<Term>, Term> maker) {}
+    public record Application(String function, String head, List<Term> operands, Function<List<Term>, Term> maker) {}
 
     public static Term column(int index, DataType type, String text, String canonical) {
         return leaf(
@@ -82,8 +83,7 @@ public record Term(
         return new Term(expr, shorten(text), canonical, reach, Role.Plain.NONE, null);
     }
 
-    /** @param function its canonical name, with whatever else than the operands decides its value */
-    public static Term call(Expr expr, String text, String function, Application application, Purity own) {
+    public static Term call(Expr expr, String text, Application application, Purity own) {
         Set<Integer> columns = new HashSet<>();
         Set<Integer> expansions = new HashSet<>();
         Purity purity = own;
@@ -105,7 +105,7 @@ public record Term(
         return new Term(
                 Call.labelled(expr, label),
                 label,
-                canonical(function, application.operands()),
+                canonical(application.head(), application.operands()),
                 new Reach(columns, expansions, purity, (int) size, depth),
                 Role.Plain.NONE,
                 application);

@@ -52,8 +52,9 @@ public record ScalarFunction(List<String> names, String usage, String doc, Binde
         String canonical =
                 arguments.usedZone() ? name() + " in " + zone.normalized().getId() : name();
         String text = notation.apply(operands.stream().map(Term::text).toList());
-        Term.Application application = new Term.Application(name(), operands, others -> apply(others, notation, zone));
-        return Term.call(expr, text, canonical, application, arguments.purity());
+        Term.Application application =
+                new Term.Application(name(), canonical, operands, others -> apply(others, notation, zone));
+        return Term.call(expr, text, application, arguments.purity());
     }
 
     /** The same function, with one more check of its operands, for faults that need not wait for a row. */

@@ -13,6 +13,7 @@ public final class Operation implements Input {
     private final Statement.Site site;
     private final OperatorPlan operator;
     private final List<Shuffled> inputs;
+    private final List<Term> more;
     private final @Nullable Numbering numbering;
     private final String canonical;
 
@@ -39,6 +40,7 @@ public final class Operation implements Input {
         this.site = site;
         this.operator = operator;
         this.inputs = inputs;
+        this.more = more;
         this.numbering = numbering;
         List<String> parts = new ArrayList<>(List.of(operator.shape(), Term.canonical("with", more)));
         inputs.forEach(input -> parts.add(input.rows().canonical()));
@@ -62,6 +64,11 @@ public final class Operation implements Input {
 
     public List<Shuffled> inputs() {
         return inputs;
+    }
+
+    /** What else decides its results, over their fields. */
+    public List<Term> more() {
+        return more;
     }
 
     @Nullable
