@@ -21,10 +21,13 @@ public final class Stores {
      * @throws JobException with {@code SecretNotFound} if that Secret, or one of its keys, is missing
      */
     public static ObjectStore open(CheckpointSettings settings, @Nullable Path secretDir) {
-        URI location = settings.location();
+        return open(settings.location(), settings.s3(), secretDir);
+    }
+
+    public static ObjectStore open(URI location, CheckpointSettings.S3 s3, @Nullable Path secretDir) {
         return switch (String.valueOf(location.getScheme())) {
             case "file" -> new FolderStore(Path.of(location));
-            case "s3" -> S3Store.open(location, settings.s3(), secretDir);
+            case "s3" -> S3Store.open(location, s3, secretDir);
             default ->
                 throw new JobException(
                         Reason.InvalidSpec, "spec.checkpoint.location: write s3://BUCKET/PREFIX or file:///FOLDER");

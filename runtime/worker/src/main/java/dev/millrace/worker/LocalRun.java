@@ -1,11 +1,12 @@
 package dev.millrace.worker;
 
 import dev.millrace.connectors.FileAccess;
+import dev.millrace.crd.job.DesiredState;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
-import dev.millrace.crd.job.Trigger;
+import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.WorkerReport;
@@ -13,14 +14,14 @@ import dev.millrace.crd.slots.SlotLimit;
 import dev.millrace.crd.slots.SlotPlan;
 import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.errand.Seal;
+import dev.millrace.worker.errand.Site;
 import dev.millrace.worker.record.JobId;
+import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.slot.Problems;
 import dev.millrace.worker.watch.Passes;
 import java.io.FileNotFoundException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,6 @@ import org.slf4j.LoggerFactory;
 public final class LocalRun {
     private static final Logger LOG = LoggerFactory.getLogger(LocalRun.class);
     private static final long FOLLOW_INTERVAL_MILLIS = 100;
-    /** Long enough for the session of a killed worker to expire. */
-    private static final Duration SEAL_PATIENCE = Duration.ofSeconds(15);
 
     private final JobId id;
     private final JobDefinition job;
@@ -48,6 +47,7 @@ public final class LocalRun {
     private final StopSignal stop = new StopSignal();
     private final Startup startup;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final long startedAt = System.currentTimeMillis();
     private boolean waiting;
     private volatile Supplier<WorkerReport> reports;
 
@@ -71,6 +71,7 @@ public final class LocalRun {
     private static boolean isBadFile(RuntimeException failure) {
         return failure instanceof JobException known
                 && (known.problem().reason() == Reason.TableInvalid
+                        || known.problem().reason() == Reason.SavepointUnavailable
                         || known.getCause() instanceof FileNotFoundException);
     }
 
@@ -82,14 +83,24 @@ public final class LocalRun {
      */
     public void run() {
         try {
+            if (job.operations().state() != DesiredState.RUNNING) {
+                throw new JobException(
+                        Reason.InvalidSpec, "spec.state: the job is not to run; set it to Running, or remove it");
+            }
             startup.withJob(
                     id,
                     files,
-                    ordinal == 0 ? open -> Optional.of(open.prepare(true, () -> {})) : this::join,
+                    ordinal == 0
+                            ? open -> Optional.of(open.prepare(Prepare.Purpose.NEW_PASS, scratch(), () -> {}))
+                            : this::join,
                     this::work);
         } finally {
             ended.complete(null);
         }
+    }
+
+    private Path scratch() {
+        return stateDir.resolve("errand");
     }
 
     private Optional<Prepare.Prepared> join(OpenJob open) {
@@ -97,38 +108,65 @@ public final class LocalRun {
         if (prepared.isPresent()) {
             return prepared;
         }
-        long startedAt = ManagementFactory.getRuntimeMXBean().getStartTime();
-        if (job.trigger() == Trigger.AVAILABLE_NOW
-                && open.folder()
-                        .read()
-                        .filter(record -> Passes.completedSince(record, startedAt))
+        Optional<JobRecord> record = open.folder().read();
+        Optional<Problem> pause = record.map(JobRecord::parked)
+                .filter(parked -> parked.at() >= startedAt)
+                .map(JobRecord.Parked::cause);
+        if (pause.isPresent()) {
+            throw new JobException(pause.get().reason(), pause.get().message());
+        }
+        long processStart = ManagementFactory.getRuntimeMXBean().getStartTime();
+        if (job.completes()
+                && record.filter(stored -> Passes.completedSince(stored, processStart))
                         .isPresent()) {
             // The other workers completed a short pass before this one could join them.
             stop.raise();
         } else if (!waiting) {
             waiting = true;
-            LOG.info("Waiting for worker 0 to start the job");
+            LOG.info("Waiting for worker 0 to start the job, with the same manifest");
         }
         return Optional.empty();
     }
 
-    private void work(OpenJob open, Prepare.Prepared prepared) {
+    /** Returns whether to wait for worker 0 again. */
+    private boolean work(OpenJob open, Prepare.Prepared prepared) {
+        Site site = open.site(scratch());
+        var savepoints = new LocalSavepoints(site, prepared.record());
         WorkerReport last;
-        try (var worker = new Worker(open, prepared, ordinal, stateDir)) {
+        try (var worker = new Worker(open, prepared, Worker.named(ordinal), stateDir)) {
             reports = worker::report;
             do {
                 worker.follow(orders(worker.shapes()));
                 last = worker.report();
-            } while (!last.completed() && pauseOf(last) == null && stop.sleep(FOLLOW_INTERVAL_MILLIS));
+                if (ordinal == 0) {
+                    savepoints.takeIfDue(last);
+                }
+            } while (!hasEnded(last) && !last.retired() && stop.sleep(FOLLOW_INTERVAL_MILLIS));
+            if (ordinal == 0 && hasEnded(last)) {
+                // With its slots still at work, since they have the state that the savepoint needs.
+                seal(site, pauseOf(last));
+            }
         }
         Problem pause = pauseOf(last);
-        // A worker that was merely told to stop cannot know whether the others go on.
-        if (ordinal == 0 && (workers == 1 || last.completed() || pause != null)) {
-            seal(open);
-        }
         if (pause != null) {
             throw new JobException(pause.reason(), pause.message());
         }
+        if (last.completed()) {
+            return false;
+        }
+        if (last.retired() && ordinal == 0) {
+            throw new JobException(
+                    Reason.WorkerReplaced, "another process runs worker 0 of this job now, so this one has stopped");
+        }
+        // A worker that was merely told to stop cannot know whether the others go on.
+        if (workers == 1) {
+            attemptSeal(() -> Seal.park(site));
+        }
+        return last.retired();
+    }
+
+    private static boolean hasEnded(WorkerReport report) {
+        return report.completed() || pauseOf(report) != null;
     }
 
     private static @Nullable Problem pauseOf(WorkerReport report) {
@@ -150,19 +188,24 @@ public final class LocalRun {
         return new Orders(slots);
     }
 
-    private void seal(OpenJob open) {
-        String risk =
-                "The job's positions are only in Kafka, which forgets an idle group's offsets (after 7 days by default): {}";
+    private void seal(Site site, @Nullable Problem pause) {
+        attemptSeal(() -> {
+            ErrandResult sealed = Seal.run(site, pause);
+            LOG.info(
+                    "{}",
+                    sealed.savepoint() == null
+                            ? sealed.note()
+                            : "Wrote savepoint " + sealed.savepoint().location());
+        });
+    }
+
+    private void attemptSeal(Runnable seal) {
         try {
-            if (!Seal.run(
-                    open.folder(),
-                    open.cluster(),
-                    InstantSource.system(),
-                    stop.isRaised() ? Duration.ZERO : SEAL_PATIENCE)) {
-                LOG.warn(risk, "another worker is still in its groups");
-            }
+            seal.run();
         } catch (RuntimeException e) {
-            LOG.warn(risk, Problems.of(e, job));
+            LOG.warn(
+                    "The job's positions may be only in Kafka, which forgets an idle group's offsets (after 7 days by default): {}",
+                    Problems.of(e, job));
         }
     }
 

@@ -10,20 +10,31 @@ import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.storage.ObjectStore;
 import dev.millrace.engine.task.Codecs;
+import dev.millrace.engine.upgrade.StateDiff;
+import dev.millrace.engine.upgrade.StateLayout;
 import dev.millrace.sql.Planner;
 import dev.millrace.worker.errand.Prepare;
+import dev.millrace.worker.errand.Site;
 import dev.millrace.worker.errand.TopicCheck;
+import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.DrainNote;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.record.JobRecord;
-import dev.millrace.worker.record.PlanIdentity;
-import java.time.InstantSource;
+import dev.millrace.worker.record.JobVersion;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** A planned job, with its clients for the home cluster and the store. */
 public record OpenJob(
-        JobDefinition job, JobPlan plan, Codecs codecs, LookupTables tables, Cluster cluster, JobFolder folder)
+        JobDefinition job,
+        JobPlan plan,
+        Codecs codecs,
+        LookupTables tables,
+        Cluster cluster,
+        JobFolder folder,
+        FileAccess files)
         implements AutoCloseable {
     /**
      * Plans the job while the clients start, since both take a cold JVM about a second.
@@ -45,7 +56,8 @@ public record OpenJob(
                     JobCodecs.of(job, plan),
                     new LookupTables(job, plan.tables(), files),
                     cluster.join(),
-                    new JobFolder(store.join(), id));
+                    new JobFolder(store.join(), id),
+                    files);
         } catch (RuntimeException e) {
             cluster.thenAccept(Cluster::close);
             store.thenAccept(ObjectStore::close);
@@ -53,16 +65,21 @@ public record OpenJob(
         }
     }
 
-    /** See {@link Prepare#run}. */
-    public Prepare.Prepared prepare(boolean newPass, Runnable beforeWrite) {
+    /** @param scratch a local folder for errands */
+    public Site site(Path scratch) {
+        return StandInWorker.site(job, folder, cluster, files, scratch);
+    }
+
+    /** See {@link Prepare}. */
+    public Prepare.Prepared prepare(Prepare.Purpose purpose, Path scratch, Runnable beforeWrite) {
         tables.load();
-        return new Prepare(job, plan, folder, cluster, InstantSource.system(), beforeWrite).run(newPass);
+        return new Prepare(site(scratch), plan, beforeWrite).run(purpose);
     }
 
     /**
      * Takes up a job that an errand has prepared.
      *
-     * @return empty if it has not been prepared, or has been sealed since
+     * @return empty if it has not been prepared for this spec, or has been stopped since
      * @throws JobException if a job on Kubernetes has no record, since there workers start only once it is written
      */
     public Optional<Prepare.Prepared> join() {
@@ -71,11 +88,29 @@ public record OpenJob(
         if (stored.isEmpty() && folder.job().uid() != null) {
             throw folder.recordLost(JobFolder.APPLY_AGAIN);
         }
-        return stored.filter(record -> record.parked() == null).map(record -> {
-            PlanIdentity.check(record, job, plan);
-            return new Prepare.Prepared(
-                    record, TopicCheck.shapes(plan, record, TopicCheck.describe(cluster, job, plan, record)));
-        });
+        return stored.filter(record -> record.parked() == null && isForThisSpec(record) && !isClosed(record))
+                .map(record -> {
+                    record.plan().checkJars(job, plan);
+                    return new Prepare.Prepared(record, TopicCheck.survey(cluster, job, plan, record), "");
+                });
+    }
+
+    private boolean isForThisSpec(JobRecord record) {
+        JobVersion own = JobVersion.of(job, plan);
+        return record.plan().hasLogicOf(own)
+                && record.hasTopicsOf(job, plan)
+                && record.lineage().pendingReset(job) == null
+                && StateDiff.between(record.plan().layoutFor(own), StateLayout.of(plan))
+                        .sharesShuffles();
+    }
+
+    private boolean isClosed(JobRecord record) {
+        return DrainNote.read(cluster, record.names(folder.job()).notes()).stepAt(System.currentTimeMillis())
+                        == DrainNote.Step.RETIRE
+                || record.stages().values().stream()
+                        .anyMatch(stage -> cluster.committed(stage.group(), stage.topic(), false).entrySet().stream()
+                                .anyMatch(entry -> CommitMetadata.of(entry.getValue(), stage.topic(), entry.getKey())
+                                        .closed()));
     }
 
     @Override

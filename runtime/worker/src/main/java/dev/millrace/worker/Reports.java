@@ -39,7 +39,8 @@ final class Reports {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-        return new WorkerReport(stages, view.completed(), problem, checkpointFailure, refreshFailure, false, false);
+        return new WorkerReport(
+                stages, view.completed(), problem, checkpointFailure, refreshFailure, view.draining(), view.retired());
     }
 
     private static StageReport stage(StageShape shape, List<SlotStatus> slots, List<Long> ends) {
@@ -49,7 +50,10 @@ final class Reports {
                 .sorted(Comparator.comparingInt(TaskReport::partition))
                 .toList();
         return new StageReport(
-                shape, (int) slots.stream().filter(SlotStatus::live).count(), tasks, List.of());
+                shape,
+                (int) slots.stream().filter(SlotStatus::live).count(),
+                tasks,
+                slots.stream().filter(SlotStatus::live).map(SlotStatus::load).toList());
     }
 
     /** A task learns of its partition's end only while it fetches. */

@@ -2,9 +2,11 @@ package dev.millrace.worker;
 
 import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.connectors.kafka.SlotIdentity;
+import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.worker.record.InternalNames;
 import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import dev.millrace.worker.slot.JobRuntime;
 import dev.millrace.worker.slot.Slot;
 import dev.millrace.worker.slot.SlotStatus;
@@ -33,9 +35,8 @@ final class SlotThread {
     /** @param member the same after a restart, so that the slot takes its predecessor's place at once */
     SlotThread(JobRuntime runtime, Stage stage, StageSignals signals, String member) {
         JobRecord record = runtime.record();
-        JobRecord.StageTopic topic = record.stage(stage.name());
-        var names = new InternalNames(
-                runtime.job().kafka().prefix(), runtime.folder().job(), record.uid(), record.run());
+        StageTopic topic = record.stage(stage.name());
+        InternalNames names = record.names(runtime.folder().job());
         this.runtime = runtime;
         this.stage = stage;
         this.signals = signals;
@@ -88,6 +89,6 @@ final class SlotThread {
         Slot running = slot;
         return running != null
                 ? running.status()
-                : new SlotStatus(false, List.of(), startup.report().problem(), null);
+                : new SlotStatus(false, List.of(), startup.report().problem(), null, SlotLoad.NONE);
     }
 }

@@ -10,7 +10,7 @@ import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.slot.Backoff;
 import dev.millrace.worker.slot.Problems;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -43,16 +43,22 @@ public final class Startup {
      * Opens the job, waits until it is prepared, and hands it to the work, unless the signal to stop comes first.
      *
      * @param prepared gives nothing for as long as the job is not ready
+     * @param work returns whether to wait for the job again
      * @throws JobException for a fault that only an edit can mend
      */
     public void withJob(
             JobId id,
             FileAccess files,
             Function<OpenJob, Optional<Prepare.Prepared>> prepared,
-            BiConsumer<OpenJob, Prepare.Prepared> work) {
+            BiPredicate<OpenJob, Prepare.Prepared> work) {
         await(() -> Optional.of(OpenJob.open(id, job, files))).ifPresent(opened -> {
             try (OpenJob open = opened) {
-                await(() -> prepared.apply(open)).ifPresent(ready -> work.accept(open, ready));
+                boolean again;
+                do {
+                    again = await(() -> prepared.apply(open))
+                            .map(ready -> work.test(open, ready))
+                            .orElse(false);
+                } while (again);
             }
         });
     }

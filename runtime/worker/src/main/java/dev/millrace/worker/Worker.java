@@ -5,7 +5,6 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.StateBackend;
-import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.WorkerReport;
@@ -49,7 +48,8 @@ public final class Worker implements AutoCloseable {
     /** For a slot to close its clients, after its last commit. */
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(5);
 
-    private final int ordinal;
+    private final String name;
+    private final AtomicReference<@Nullable Problem> halt = new AtomicReference<>();
     private final JobRuntime runtime;
     private final StateStores stores;
     private final ExecutorService background =
@@ -61,13 +61,15 @@ public final class Worker implements AutoCloseable {
 
     private record SlotKey(String stage, int index) {}
 
-    /** @param stateDir a folder that this worker has to itself; what earlier jobs left there is deleted */
+    /**
+     * @param name begins the names of its slots' members, so it is the same after a restart
+     * @param stateDir a folder that this worker has to itself; what earlier jobs left there is deleted
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // A tick handles its own failures.
-    public Worker(OpenJob open, Prepare.Prepared prepared, int ordinal, Path stateDir) {
+    public Worker(OpenJob open, Prepare.Prepared prepared, String name, Path stateDir) {
         JobRecord record = prepared.record();
         var memory = new MemoryShares(Runtime.getRuntime().maxMemory());
-        var halt = new AtomicReference<@Nullable Problem>();
-        this.ordinal = ordinal;
+        this.name = name;
         this.stores = new StateStores(memory.nativeBytes(), open.job().stateBackend() == StateBackend.ROCKS_DB);
         this.runtime = new JobRuntime(
                 open.job(),
@@ -84,7 +86,7 @@ public final class Worker implements AutoCloseable {
                 InstantSource.system(),
                 problem -> halt.compareAndSet(null, problem));
         // The record may still hold the pass of an earlier trigger.
-        JobRecord.Pass pass = open.job().trigger() == Trigger.AVAILABLE_NOW ? record.pass() : null;
+        JobRecord.Pass pass = open.job().completes() ? record.pass() : null;
         this.signals = prepared.stages().stream()
                 .collect(Collectors.toMap(StageShape::name, shape -> new StageSignals(shape.partitions(), pass)));
         this.watch = new JobWatch(runtime, signals, prepared.stages(), halt::get);
@@ -92,16 +94,35 @@ public final class Worker implements AutoCloseable {
         Threads.run("watch", () -> {
             while (closed.sleep(WATCH_INTERVAL_MILLIS)) {
                 watch.tick();
+                if (watch.view().retired()) {
+                    slots.values().forEach(SlotThread::stop);
+                }
             }
         });
+    }
+
+    /** The name of the worker with this ordinal. */
+    public static String named(int ordinal) {
+        return "w" + ordinal;
+    }
+
+    /** Whether an errand has ended the run. The slots then stop by themselves, and none starts. */
+    public boolean isRetired() {
+        return watch.view().retired();
+    }
+
+    /** The first reason to pause that a slot has met, if any. */
+    @Nullable
+    Problem halt() {
+        return halt.get();
     }
 
     private static Path runFolder(Path stateDir, JobRecord record) {
         String run = "run-" + record.uid() + "-" + record.run();
         try {
             for (Path entry : Folders.entries(stateDir)) {
-                String name = entry.getFileName().toString();
-                if (name.startsWith("run-") && !name.equals(run)) {
+                String folder = entry.getFileName().toString();
+                if (folder.startsWith("run-") && !folder.equals(run)) {
                     Folders.delete(entry);
                 }
             }
@@ -123,6 +144,9 @@ public final class Worker implements AutoCloseable {
      */
     public void follow(Orders orders) {
         reapEnded();
+        if (isRetired()) {
+            return;
+        }
         runtime.memory()
                 .setSlots(orders.slots().values().stream()
                         .mapToInt(Integer::intValue)
@@ -137,7 +161,7 @@ public final class Worker implements AutoCloseable {
             for (int index = 0; index < orders.slots().getOrDefault(stage.name(), 0); index++) {
                 slots.computeIfAbsent(
                         new SlotKey(stage.name(), index),
-                        key -> new SlotThread(runtime, stage, stageSignals, "w" + ordinal + "-" + key.index()));
+                        key -> new SlotThread(runtime, stage, stageSignals, name + "-" + key.index()));
             }
         }
     }
@@ -154,8 +178,7 @@ public final class Worker implements AutoCloseable {
                     Problem problem = KafkaFaults.isReplaced(e)
                             ? new Problem(
                                     Reason.WorkerReplaced,
-                                    "another process runs worker " + ordinal
-                                            + " of this job now, so this one has stopped")
+                                    "another process runs worker " + name + " of this job now, so this one has stopped")
                             : Problems.of(e, runtime.job());
                     throw new JobException(problem.reason(), problem.message(), e);
                 }
@@ -184,6 +207,7 @@ public final class Worker implements AutoCloseable {
                     return null;
                 })
                 .join();
+        watch.close();
         background.shutdownNow();
         stores.close();
     }

@@ -2,9 +2,8 @@ package dev.millrace.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.crd.job.Problem;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.errand.Prepare;
+import dev.millrace.worker.record.StageTopic;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.ThreadWorker;
 import java.nio.file.Path;
@@ -47,9 +46,8 @@ class AvailableNowIT {
     void aCompletedJobRunsAgainAfterTheBrokersHaveForgottenItsOffsets() throws Exception {
         job.send(500);
         ThreadWorker.runToCompletion(job);
-        List<String> groups = job.record().stages().values().stream()
-                .map(JobRecord.StageTopic::group)
-                .toList();
+        List<String> groups =
+                job.record().stages().values().stream().map(StageTopic::group).toList();
         job.topics().admin().deleteConsumerGroups(groups).all().get();
 
         job.send(500);
@@ -61,7 +59,7 @@ class AvailableNowIT {
     void aContinuousWorkerIgnoresThePassOfAnEarlierTrigger() {
         job.send(30);
         try (OpenJob open = job.open()) {
-            open.prepare(false, () -> {});
+            open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {});
         }
         job.with("/trigger", "Continuous").send(30);
 
@@ -69,19 +67,5 @@ class AvailableNowIT {
             job.awaitExactResults();
             assertThat(worker.report().completed()).isFalse();
         }
-    }
-
-    @Test
-    void anEditThatChangesThePlanIsRefusedAndALayoutChangeIsNot() {
-        job.send(200);
-        ThreadWorker.runToCompletion(job);
-
-        Problem refusal = ThreadWorker.runToFailure(job.with("/sinks/0/sql", "SELECT id FROM events WHERE id > 5"));
-        assertThat(refusal.reason()).isEqualTo(Reason.PlanChanged);
-        assertThat(refusal.message()).contains("sinks[copies].sql");
-
-        job.with("/sinks/0/sql", "select id\n  from events").send(200);
-        ThreadWorker.runToCompletion(job);
-        job.assertExactResults();
     }
 }

@@ -11,6 +11,7 @@ import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.checkpoint.CheckpointRef;
 import dev.millrace.engine.storage.FolderStore;
+import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
@@ -126,7 +127,8 @@ class CheckpointIT {
         var denied = new AtomicBoolean(true);
 
         try (OpenJob open = denyingDeleteRecords(job.open(), denied);
-                var worker = new Worker(open, open.prepare(true, () -> {}), 0, job.newFolder())) {
+                var worker = new Worker(
+                        open, open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}), "w0", job.newFolder())) {
             job.send(300);
             worker.follow(new Orders(Map.of("events", 1, EventJob.TOTALS_STAGE, 1, "windows.window-1", 1)));
             job.awaitExactResults();
@@ -152,7 +154,7 @@ class CheckpointIT {
                     }
                     return method.invoke(open.cluster(), arguments);
                 });
-        return new OpenJob(open.job(), open.plan(), open.codecs(), open.tables(), cluster, open.folder());
+        return new OpenJob(open.job(), open.plan(), open.codecs(), open.tables(), cluster, open.folder(), open.files());
     }
 
     /** Those of the totals' first task, in a job that has been stopped. */

@@ -7,6 +7,7 @@ import dev.millrace.connectors.FileAccess;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.engine.plan.TableRows;
 import dev.millrace.testkit.LocalS3;
+import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.record.JobId;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
@@ -72,15 +73,17 @@ class LookupTableIT {
     void aRefreshChangesTheRowsAndOneThatFailsKeepsThem() throws IOException {
         var files = new FileAccess.Mounted(folder.resolve("secrets"), folder);
         try (OpenJob open = OpenJob.open(new JobId(EventJob.NAMESPACE, job.name(), null), job.definition(), files)) {
-            assertThatThrownBy(() -> open.prepare(true, () -> {}))
+            assertThatThrownBy(() -> open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}))
                     .hasMessageContaining("table labels: Secret reader (s3.secretName) does not exist");
             s3.writeSecret(folder.resolve("secrets/reader"));
-            assertThatThrownBy(() -> open.prepare(true, () -> {}))
+            assertThatThrownBy(() -> open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}))
                     .hasMessageContaining("table labels: s3://reference/all labels.csv does not exist");
             upload("k,label\n" + "\n".repeat(33 << 20));
-            assertThatThrownBy(() -> open.prepare(true, () -> {})).hasMessageContaining("larger than 32 MiB");
+            assertThatThrownBy(() -> open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}))
+                    .hasMessageContaining("larger than 32 MiB");
             upload("k,label\nk0,1\n");
-            try (var worker = new Worker(open, open.prepare(true, () -> {}), 0, job.newFolder())) {
+            try (var worker = new Worker(
+                    open, open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}), "w0", job.newFolder())) {
                 worker.follow(new Orders(Map.of("events", 1)));
                 sendEveryKeyAndExpect(1L);
 

@@ -5,14 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.connectors.kafka.KafkaCluster;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
-import dev.millrace.worker.errand.Seal;
 import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.ThreadWorker;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -87,7 +86,7 @@ class PauseIT {
         try (var worker = new ThreadWorker(job)) {
             job.awaitExactResults();
             job.topics().admin().deleteTopics(List.of(job.name())).all().get();
-            worker.awaitProblem(Reason.TopicNotFound);
+            worker.awaitProblem(Reason.TopicDeleted);
             job.topics().create(job.name(), 3);
 
             assertThat(worker.awaitFailure().reason()).isEqualTo(Reason.TopicRecreated);
@@ -124,11 +123,7 @@ class PauseIT {
             job.send(40);
             Eventually.holds(job::assertExactTotals);
         }
-        // A slot that was stopped while it joined stays a member for a while, and then the worker does not seal.
-        try (var cluster = new KafkaCluster(job.definition().kafka())) {
-            assertThat(Seal.run(job.folder(), cluster, InstantSource.system(), Eventually.PATIENCE))
-                    .isTrue();
-        }
+
         assertThat(job.record().stage("events").knownPartitions()).isEqualTo(4);
         // As if the worker had been killed.
         job.folder().write(unsealed);
@@ -155,7 +150,7 @@ class PauseIT {
         ThreadWorker.runToCompletion(job);
         JobRecord lost = job.record();
         List<String> groups =
-                lost.stages().values().stream().map(JobRecord.StageTopic::group).toList();
+                lost.stages().values().stream().map(StageTopic::group).toList();
         Files.delete(job.checkpoints().resolve(Path.of(EventJob.NAMESPACE, job.name(), "job.json")));
 
         Problem problem = ThreadWorker.runToFailure(job);

@@ -1,6 +1,7 @@
 package dev.millrace.connectors.kafka;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -37,13 +38,25 @@ public interface Cluster extends AutoCloseable {
     /** By partition, with the records of open transactions. */
     List<Long> writtenOffsets(String topic, int partitions);
 
+    /** By partition, the first offset whose timestamp is the time or later; the end where there is none. */
+    List<Long> offsetsAt(String topic, int partitions, Instant time);
+
     /** @param settled whether to wait for the outcome of open transactions */
     Map<Integer, Position> committed(String group, String topic, boolean settled);
 
     /** Commits for a group that has no members. */
     void commit(String group, String topic, Map<Integer, Position> positions);
 
+    /** The metadata of all that the group has committed, in whatever topic. */
+    List<String> metadata(String group);
+
     Group describeGroup(String group);
+
+    /** Throws the group's members out. One that is alive joins again. */
+    void evictMembers(String group);
+
+    /** Aborts the open transactions whose ids match, and fences their producers. */
+    void abortTransactions(Predicate<String> ids);
 
     /** The groups whose names match. */
     List<String> groups(Predicate<String> names);

@@ -2,11 +2,14 @@ package dev.millrace.connectors.kafka;
 
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.KafkaSettings;
+import dev.millrace.engine.aggregate.Group;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -20,10 +23,14 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -33,6 +40,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** {@link Cluster} on Kafka's admin client. */
@@ -119,6 +127,17 @@ public final class KafkaCluster implements Cluster {
         return offsets(topic, partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
     }
 
+    @Override
+    public List<Long> offsetsAt(String topic, int partitions, Instant time) {
+        // The ends come first, so that a record which arrives between the two questions is not passed over.
+        List<Long> ends = endOffsets(topic, partitions);
+        List<Long> found =
+                offsets(topic, partitions, OffsetSpec.forTimestamp(time.toEpochMilli()), IsolationLevel.READ_COMMITTED);
+        return IntStream.range(0, partitions)
+                .mapToObj(partition -> (found.get(partition) < 0 ? ends : found).get(partition))
+                .toList();
+    }
+
     private List<Long> offsets(String topic, int partitions, OffsetSpec which, IsolationLevel isolation) {
         List<TopicPartition> all = IntStream.range(0, partitions)
                 .mapToObj(partition -> new TopicPartition(topic, partition))
@@ -133,13 +152,52 @@ public final class KafkaCluster implements Cluster {
 
     @Override
     public Map<Integer, Position> committed(String group, String topic, boolean settled) {
+        return Offsets.positions(topic, offsetsOf(group, settled));
+    }
+
+    @Override
+    public List<String> metadata(String group) {
+        return offsetsOf(group, false).values().stream()
+                .filter(Objects::nonNull)
+                .map(OffsetAndMetadata::metadata)
+                .toList();
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> offsetsOf(String group, boolean settled) {
         var options = new ListConsumerGroupOffsetsOptions().requireStable(settled);
-        return Offsets.positions(
-                topic,
-                awaitUnless(
-                                GroupIdNotFoundException.class,
-                                admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata())
-                        .orElse(Map.of()));
+        return awaitUnless(
+                        GroupIdNotFoundException.class,
+                        admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata())
+                .orElse(Map.of());
+    }
+
+    @Override
+    public void evictMembers(String group) {
+        if (describeGroup(group).members() == 0) {
+            return;
+        }
+        try {
+            await(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
+                    .all());
+        } catch (KafkaException e) {
+            // The client fails the call if a member, or the last one, has left by itself meanwhile.
+            if (!KafkaFaults.isCausedBy(e, UnknownMemberIdException.class)
+                    && describeGroup(group).members() > 0) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public void abortTransactions(Predicate<String> ids) {
+        var ongoing = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+        List<String> open = await(admin.listTransactions(ongoing).all()).stream()
+                .map(TransactionListing::transactionalId)
+                .filter(ids)
+                .toList();
+        if (!open.isEmpty()) {
+            await(admin.fenceProducers(open).all());
+        }
     }
 
     @Override
@@ -184,11 +242,9 @@ public final class KafkaCluster implements Cluster {
 
     @Override
     public void deleteAll(Predicate<String> names) {
+        abortTransactions(names);
         for (String group : groups(names)) {
-            if (describeGroup(group).members() > 0) {
-                await(admin.removeMembersFromConsumerGroup(group, new RemoveMembersFromConsumerGroupOptions())
-                        .all());
-            }
+            evictMembers(group);
             awaitUnless(
                     GroupIdNotFoundException.class,
                     admin.deleteConsumerGroups(List.of(group)).all());

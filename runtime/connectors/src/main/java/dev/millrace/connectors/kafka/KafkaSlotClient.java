@@ -93,6 +93,14 @@ final class KafkaSlotClient implements SlotClient {
     }
 
     @Override
+    public long endOffset(int partition) {
+        return consumer.endOffsets(List.of(partition(partition)), ClientSettings.FAILURE_DETECTION)
+                .values()
+                .iterator()
+                .next();
+    }
+
+    @Override
     public boolean isAtEnd(int partition) {
         try {
             long end = consumer.endOffsets(List.of(partition(partition)), BRIEFLY)

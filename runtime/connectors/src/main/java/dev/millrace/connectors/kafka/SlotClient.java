@@ -28,6 +28,9 @@ public interface SlotClient extends AutoCloseable {
 
     long firstOffset(int partition);
 
+    /** As far as a {@code read_committed} reader can go. */
+    long endOffset(int partition);
+
     /** Asks the partition's leader whether all that is readable has been fetched. False if it does not answer. */
     boolean isAtEnd(int partition);
 

@@ -17,7 +17,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.zip.CRC32C;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,7 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class TaskCheckpoints {
     private static final Logger LOG = LoggerFactory.getLogger(TaskCheckpoints.class);
-    private static final String MANIFEST = "manifest.json";
+
     private static final Pattern OWN_KEY = Pattern.compile("(\\d{1,18})-\\d+/.+");
 
     private final ObjectStore store;
@@ -68,8 +67,8 @@ public final class TaskCheckpoints {
         }
         var manifest = new Manifest(offset, files);
         byte[] bytes = Manifest.FORMAT.write(manifest).getBytes(UTF_8);
-        store.write(prefix + name + "/" + MANIFEST, bytes);
-        var ref = new CheckpointRef(epoch, sequence, offset, takenAt, crc32c(bytes));
+        store.write(prefix + name + "/" + Manifest.NAME, bytes);
+        var ref = new CheckpointRef(epoch, sequence, offset, takenAt, Manifest.checksum(bytes));
         buildOn(ref, manifest);
         return ref;
     }
@@ -108,7 +107,7 @@ public final class TaskCheckpoints {
         Manifest manifest = manifest(ref);
         Path copy = local.inherit(ref.name());
         for (Manifest.Entry entry : manifest.files()) {
-            fetch(entry, copy.resolve(entry.name()));
+            entry.file().fetch(store, prefix + entry.path(), copy);
         }
         Folders.delete(local.live());
         Path into = Files.createDirectories(local.live());
@@ -120,23 +119,6 @@ public final class TaskCheckpoints {
             }
         }
         buildOn(ref, manifest);
-    }
-
-    private void fetch(Manifest.Entry entry, Path file) throws IOException {
-        if (isWhole(entry, file)) {
-            return;
-        }
-        Files.deleteIfExists(file);
-        if (!store.download(prefix + entry.path(), file)) {
-            throw new UnreadableException(entry.path() + " is missing");
-        }
-        if (!isWhole(entry, file)) {
-            throw new UnreadableException(entry.path() + " fails its checksum");
-        }
-    }
-
-    private static boolean isWhole(Manifest.Entry entry, Path file) throws IOException {
-        return Files.exists(file) && Files.size(file) == entry.size() && Folders.crc32c(file) == entry.crc32c();
     }
 
     private void buildOn(CheckpointRef ref, Manifest manifest) {
@@ -157,7 +139,7 @@ public final class TaskCheckpoints {
         manifests.keySet().retainAll(named);
         Set<String> referenced = new HashSet<>();
         for (CheckpointRef ref : named) {
-            referenced.add(ref.name() + "/" + MANIFEST);
+            referenced.add(ref.name() + "/" + Manifest.NAME);
             try {
                 manifest(ref).files().forEach(entry -> referenced.add(entry.path()));
             } catch (UnreadableException e) {
@@ -177,22 +159,6 @@ public final class TaskCheckpoints {
     }
 
     private Manifest manifest(CheckpointRef ref) {
-        Manifest manifest = manifests.get(ref);
-        if (manifest == null) {
-            byte[] bytes = store.read(prefix + ref.name() + "/" + MANIFEST)
-                    .orElseThrow(() -> new UnreadableException("its manifest is missing"));
-            if (crc32c(bytes) != ref.manifestCrc32c()) {
-                throw new UnreadableException("its manifest fails its checksum");
-            }
-            manifest = Manifest.FORMAT.read(new String(bytes, UTF_8));
-            manifests.put(ref, manifest);
-        }
-        return manifest;
-    }
-
-    private static long crc32c(byte[] bytes) {
-        var crc = new CRC32C();
-        crc.update(bytes);
-        return crc.getValue();
+        return manifests.computeIfAbsent(ref, absent -> Manifest.read(store, prefix, ref));
     }
 }

@@ -49,7 +49,12 @@ final class SourceStageTask implements SourceTask {
         row = new Row(stage.columns().size());
         lateRows = context.rejections().keepsLateRows() ? new SourceRows(stage, context.codecs()) : null;
         outputs = new StageOutputs(stage, context, clock::millis, context.cacheBytes(), this::currentAsJson);
-        outputs.resumeAt(facts.watermark(), facts.idle());
+        if (context.epoch() == 1 && !facts.idle()) {
+            // The shuffles of a new run have yet to hear of the watermark that came from its savepoint.
+            outputs.advance(facts.watermark());
+        } else {
+            outputs.resumeAt(facts.watermark(), facts.idle());
+        }
         lookahead = outputs.lookahead();
         watermark = time == null ? null : new SourceWatermark(time, clock, facts.watermark(), facts.futureRows());
         timeColumn = time == null ? 0 : time.column();

@@ -1,168 +1,106 @@
 package dev.millrace.worker.errand;
 
 import dev.millrace.connectors.kafka.Cluster;
-import dev.millrace.connectors.kafka.Position;
-import dev.millrace.crd.job.JobDefinition;
-import dev.millrace.crd.job.JobException;
-import dev.millrace.crd.job.OffsetChoice;
-import dev.millrace.crd.job.Reason;
-import dev.millrace.crd.job.Trigger;
+import dev.millrace.crd.job.Source;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.SourceStage;
-import dev.millrace.engine.plan.Stage;
-import dev.millrace.engine.plan.StatefulStage;
-import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.InternalNames;
-import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobRecord;
-import dev.millrace.worker.record.PlanIdentity;
-import java.time.InstantSource;
-import java.util.Collections;
+import dev.millrace.worker.record.JobVersion;
+import dev.millrace.worker.record.StageTopic;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Checks a job against its record and its topics, and creates whatever its workers need. */
 public final class Prepare {
-    private static final int FIRST_RUN = 1;
+    private static final Logger LOG = LoggerFactory.getLogger(Prepare.class);
 
-    private final JobDefinition job;
-    private final JobPlan plan;
-    private final JobFolder folder;
+    private final Site site;
     private final Cluster cluster;
-    private final InstantSource clock;
+    private final JobPlan plan;
     private final Runnable beforeWrite;
 
+    /** Why the errand was sent. */
+    public enum Purpose {
+        START,
+        /** A job that completes also looks for new ends, even though {@code restartNonce} is unchanged. */
+        NEW_PASS,
+        ROLLBACK
+    }
+
     /** @param beforeWrite is told of each attempt to write the record; nothing is created before the first */
-    public Prepare(
-            JobDefinition job,
-            JobPlan plan,
-            JobFolder folder,
-            Cluster cluster,
-            InstantSource clock,
-            Runnable beforeWrite) {
-        this.beforeWrite = beforeWrite;
-        this.job = job;
+    public Prepare(Site site, JobPlan plan, Runnable beforeWrite) {
+        this.site = site;
+        this.cluster = site.cluster();
         this.plan = plan;
-        this.folder = folder;
-        this.cluster = cluster;
-        this.clock = clock;
-    }
-
-    /** The record that workers may now run with, and the stages as they are now. */
-    public record Prepared(JobRecord record, List<StageShape> stages) {}
-
-    /** @param newPass whether AvailableNow looks for new ends even though {@code restartNonce} is unchanged */
-    public Prepared run(boolean newPass) {
-        Optional<JobRecord> found = folder.read();
-        Optional<JobRecord> stored = found.filter(JobRecord::activated);
-        stored.ifPresent(this::checkSameJob);
-        Map<String, Cluster.Topic> topics = new HashMap<>(TopicCheck.describe(cluster, job, plan, stored.orElse(null)));
-        // The first record is stored before anything is created, so that a second attempt finds what the first left.
-        JobRecord before = stored.orElseGet(() -> write(startOver(found.orElse(null), topics)));
-        JobRecord record = createShuffles(before, topics);
-        List<StageShape> shapes = TopicCheck.shapes(plan, record, topics);
-        Map<String, Map<Integer, Position>> positions = new HashMap<>();
-        for (StageShape shape : shapes) {
-            positions.put(shape.name(), commitParked(record, shape.name(), stored.isEmpty()));
-        }
-        record = record.knowing(positions).withParked(null).withPass(pass(record, shapes, positions, newPass));
-        return new Prepared(record.equals(before) ? record : write(record), shapes);
-    }
-
-    private JobRecord write(JobRecord record) {
-        beforeWrite.run();
-        folder.write(record);
-        return record;
-    }
-
-    private void checkSameJob(JobRecord record) {
-        PlanIdentity.check(record, job, plan);
-        if (!cluster.id().equals(record.clusterId())) {
-            throw new JobException(
-                    Reason.PlanChanged,
-                    "the job's progress is in the Kafka cluster with the id " + record.clusterId()
-                            + ", and spec.kafka.bootstrapServers leads to another. Point it back, or give the job another name");
-        }
-    }
-
-    private Stream<Stage> sourceStages() {
-        return plan.stages().stream().filter(SourceStage.class::isInstance);
+        this.beforeWrite = beforeWrite;
     }
 
     /**
-     * An attempt that failed binds the job to nothing, since its spec may be what was wrong. The next takes new names, because
-     * the brokers hear of a deletion one by one.
+     * The record that workers may now run with, and the stages as they are now.
+     *
+     * @param note what the user should hear; may be empty
      */
-    private JobRecord startOver(@Nullable JobRecord failed, Map<String, Cluster.Topic> topics) {
-        if (failed == null) {
-            return firstRecord(
-                    FirstStart.uid(folder, job.checkpoint().location().toString(), cluster), FIRST_RUN, topics);
-        }
-        cluster.deleteAll(InternalNames.ownedBy(failed.uid()));
-        return firstRecord(failed.uid(), failed.run() + 1, topics);
-    }
+    public record Prepared(JobRecord record, List<StageShape> stages, String note) {}
 
-    private JobRecord firstRecord(String uid, int run, Map<String, Cluster.Topic> topics) {
-        var names = new InternalNames(job.kafka().prefix(), folder.job(), uid, run);
-        Map<String, JobRecord.StageTopic> stages = new HashMap<>();
-        Map<String, Map<Integer, Position>> start = new HashMap<>();
-        sourceStages().map(stage -> job.source(stage.name())).forEach(source -> {
-            Cluster.Topic topic = Objects.requireNonNull(topics.get(source.topic()));
-            stages.put(
-                    source.name(),
-                    new JobRecord.StageTopic(
-                            source.topic(), topic.id(), names.stage(source.name()), topic.partitions(), null));
-            start.put(
-                    source.name(),
-                    initialPositions(
-                            switch ((OffsetChoice.Edge) source.startingOffsets()) {
-                                case EARLIEST -> cluster.firstOffsets(source.topic(), topic.partitions());
-                                case LATEST -> cluster.endOffsets(source.topic(), topic.partitions());
-                            }));
-        });
-        int widest = stages.values().stream()
-                .mapToInt(JobRecord.StageTopic::knownPartitions)
-                .max()
-                .orElseThrow();
-        int shufflePartitions = Objects.requireNonNullElse(job.parallelism().shufflePartitions(), widest);
-        for (Stage stage : plan.stages()) {
-            if (stage instanceof StatefulStage stateful) {
-                String name = names.stage(stage.name());
-                stages.put(
-                        stage.name(), new JobRecord.StageTopic(name, null, name, shufflePartitions, stateful.shape()));
-                start.put(stage.name(), initialPositions(Collections.nCopies(shufflePartitions, 0L)));
+    public Prepared run(Purpose purpose) {
+        JobRecord found = site.folder().read().orElse(null);
+        JobRecord stored = found != null && found.activated() ? found : null;
+        Map<String, Cluster.Topic> topics = new HashMap<>(TopicCheck.describe(cluster, site.job(), plan, stored));
+        var wanted = new Wanted(plan, JobVersion.of(site.job(), plan), topics);
+        var ends = new Ends(site, topics);
+        // A wrong end must be refused before an edit stops anything.
+        plan.stages().stream()
+                .filter(SourceStage.class::isInstance)
+                .map(stage -> site.job().source(stage.name()))
+                .filter(source -> stored == null
+                        || !stored.hasTopicsOf(site.job(), plan)
+                        || !isBound(stored.stage(source.name()), source))
+                .forEach(source -> ends.bound(source, null));
+
+        Revised revised = stored == null
+                ? new FirstStart(site, wanted, found, beforeWrite).revise()
+                : new Edit(site, wanted, stored).revise(purpose == Purpose.ROLLBACK);
+        JobRecord record = revised.record();
+        if (found == null || record.run() != found.run()) {
+            // A run's record is stored before anything is created, so that a second attempt finds what the first left.
+            write(record);
+            if (found != null && stored == null) {
+                deleteEarlierRuns(record);
             }
         }
-        return new JobRecord(
-                uid,
-                run,
-                cluster.id(),
-                shufflePartitions,
-                PlanIdentity.of(job, plan),
-                stages,
-                false,
-                new JobRecord.Parked(clock.millis(), start),
-                0,
-                null);
+        record = createShuffles(record, topics);
+        List<StageShape> shapes = TopicCheck.shapes(plan, record, topics);
+        Positions positions = open(record);
+        record = ends.bound(record.knowing(positions.byStage()).withParked(null));
+        record = record.withPass(ends.pass(record, positions, purpose == Purpose.NEW_PASS));
+        if (!record.equals(found)) {
+            write(record);
+        }
+        if (record.run() > 1) {
+            deleteEarlierRuns(record);
+        }
+        if (!revised.note().isEmpty()) {
+            LOG.info("{}", revised.note());
+        }
+        return new Prepared(record, shapes, revised.note());
     }
 
-    private static Map<Integer, Position> initialPositions(List<Long> offsets) {
-        return IntStream.range(0, offsets.size())
-                .boxed()
-                .collect(Collectors.toMap(
-                        partition -> partition, partition -> CommitMetadata.INITIAL.at(offsets.get(partition))));
+    private static boolean isBound(StageTopic stage, Source source) {
+        return stage.bound() != null && stage.bound().choice().equals(String.valueOf(source.endingOffsets()));
+    }
+
+    private void write(JobRecord record) {
+        beforeWrite.run();
+        site.folder().write(record);
     }
 
     private JobRecord createShuffles(JobRecord record, Map<String, Cluster.Topic> topics) {
-        Map<String, JobRecord.StageTopic> stages = new HashMap<>(record.stages());
+        Map<String, StageTopic> stages = new HashMap<>(record.stages());
         record.stages().forEach((name, stage) -> {
             if (stage.topicId() == null) {
                 Cluster.Topic created = cluster.createShuffle(stage.topic(), stage.knownPartitions());
@@ -173,56 +111,32 @@ public final class Prepare {
         return record.withStages(stages);
     }
 
-    /** Gives the brokers the parked positions that they lack. One that they have is never older, so it stays. */
-    private Map<Integer, Position> commitParked(JobRecord record, String name, boolean newGroup) {
-        JobRecord.StageTopic stage = record.stage(name);
-        Map<Integer, Position> positions =
-                new HashMap<>(newGroup ? Map.of() : cluster.committed(stage.group(), stage.topic(), false));
-        JobRecord.Parked parked = record.parked();
-        Map<Integer, Position> missing =
-                new HashMap<>(parked == null ? Map.of() : parked.positions().getOrDefault(name, Map.of()));
-        missing.keySet().removeAll(positions.keySet());
-        if (!missing.isEmpty()) {
-            cluster.commit(stage.group(), stage.topic(), missing);
-            positions.putAll(missing);
+    /** Gives the brokers the parked positions, and takes away the marks that an errand has closed the run with. */
+    private Positions open(JobRecord record) {
+        Positions positions = Positions.read(cluster, record, false);
+        for (String stage : record.stages().keySet()) {
+            positions.firstLost(stage).ifPresent(partition -> {
+                throw record.stage(stage).progressLost(partition);
+            });
         }
-        for (int partition = 0; partition < stage.knownPartitions(); partition++) {
-            if (!positions.containsKey(partition)) {
-                throw stage.progressLost(partition);
+        Positions open = positions.closed(false);
+        for (String stage : record.stages().keySet()) {
+            if (record.parked() != null
+                    || positions.tasks(stage).anyMatch(task -> task.metadata().closed())) {
+                open.commit(cluster, stage);
             }
         }
-        return positions;
+        return open;
     }
 
-    private JobRecord.@Nullable Pass pass(
-            JobRecord record, List<StageShape> shapes, Map<String, Map<Integer, Position>> positions, boolean newPass) {
-        if (job.trigger() != Trigger.AVAILABLE_NOW) {
-            return null;
+    /** The job can run without this, and the next errand of this kind, or the clean-up, tries again. */
+    private void deleteEarlierRuns(JobRecord record) {
+        try {
+            cluster.deleteAll(InternalNames.ownedBy(record.uid())
+                    .and(record.names(site.folder().job()).ofThisRun().negate()));
+            site.folder().deleteEarlierRuns(record);
+        } catch (RuntimeException e) {
+            LOG.warn("Cannot delete the topics and checkpoints of the job's earlier runs: {}", e.toString());
         }
-        JobRecord.Pass current = record.pass();
-        if (current != null && !newPass && current.restartNonce() == job.restartNonce()) {
-            return current;
-        }
-        Map<String, List<JobRecord.End>> ends = new HashMap<>();
-        shapes.stream()
-                .filter(StageShape::source)
-                .forEach(shape -> ends.put(
-                        shape.name(),
-                        ends(
-                                record.stage(shape.name()).topic(),
-                                shape.partitions(),
-                                Objects.requireNonNull(positions.get(shape.name())))));
-        return new JobRecord.Pass(record.lastBarrier() + 1, job.restartNonce(), ends);
-    }
-
-    private List<JobRecord.End> ends(String topic, int partitions, Map<Integer, Position> positions) {
-        List<Long> ends = cluster.endOffsets(topic, partitions);
-        return IntStream.range(0, partitions)
-                .mapToObj(partition -> {
-                    Position position = positions.get(partition);
-                    return new JobRecord.End(
-                            ends.get(partition), (position == null ? 0 : position.offset()) >= ends.get(partition));
-                })
-                .toList();
     }
 }

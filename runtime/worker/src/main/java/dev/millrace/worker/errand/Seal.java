@@ -1,44 +1,102 @@
 package dev.millrace.worker.errand;
 
-import dev.millrace.connectors.kafka.Cluster;
-import dev.millrace.connectors.kafka.Position;
-import dev.millrace.worker.record.JobFolder;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.worker.record.JobRecord;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Parks a stopped job's positions in its record, since brokers forget the offsets of a group that stays empty. */
+/** Stops a run for good or until it is resumed: drains it, retires its workers, parks its positions, and writes a savepoint. */
 public final class Seal {
-    private static final Duration RECHECK = Duration.ofMillis(100);
+    /** A worker that has missed the note can spoil a drain. It is gone by the second attempt. */
+    private static final int ATTEMPTS = 2;
 
     private Seal() {}
 
     /**
-     * Waits until no worker is left, since one could commit past what is parked and delete the checkpoints that it names.
+     * How a run was left.
      *
-     * @return false if some worker was still there when patience ran out; nothing is parked then
+     * @param obstacle why it has no savepoint; null if it has one
      */
-    public static boolean run(JobFolder folder, Cluster cluster, InstantSource clock, Duration patience) {
-        JobRecord record = folder.read().orElse(null);
-        if (record == null || record.parked() != null) {
-            return true;
+    public record Sealed(JobRecord record, @Nullable String obstacle) {
+        @Nullable
+        String savepoint() {
+            return record.parked() == null ? null : record.parked().savepoint();
         }
-        Instant deadline = clock.instant().plus(patience);
-        while (record.stages().values().stream()
-                .anyMatch(stage -> cluster.describeGroup(stage.group()).members() > 0)) {
-            if (clock.instant().isAfter(deadline)) {
-                return false;
+    }
+
+    /** @param cause see {@link JobRecord.Parked#cause} */
+    public static ErrandResult run(Site site, @Nullable Problem cause) {
+        return site.folder()
+                .read()
+                .filter(JobRecord::activated)
+                .map(record -> result(site, seal(site, record, Drain.Effort.STAND_IN, true, cause)))
+                .orElse(ErrandResult.done(null, null));
+    }
+
+    /** Only parks the positions, since brokers forget the offsets of a group that stays empty. */
+    public static void park(Site site) {
+        site.folder().read().ifPresent(record -> stop(site, record));
+    }
+
+    static Positions stop(Site site, JobRecord record) {
+        try (var drain = new Drain(site, record)) {
+            return drain.stop(null).positions();
+        }
+    }
+
+    static ErrandResult result(Site site, Sealed sealed) {
+        String savepoint = sealed.savepoint();
+        return savepoint != null
+                ? ErrandResult.done(site.describe(savepoint), null)
+                : ErrandResult.done(
+                        null, "no savepoint was written, because the job cannot be drained: " + sealed.obstacle());
+    }
+
+    /** @param regardless whether to stop a run that cannot be drained; if not, one that was running runs on */
+    static Sealed seal(Site site, JobRecord record, Drain.Effort effort, boolean regardless, @Nullable Problem cause) {
+        JobRecord.Parked parked = record.parked();
+        if (parked != null && parked.savepoint() != null) {
+            return new Sealed(record, null);
+        }
+        boolean staysStopped = regardless || parked != null;
+        try (var drain = new Drain(site, record)) {
+            for (int attempt = 1; ; attempt++) {
+                String obstacle = drain.await(effort).obstacle();
+                if (obstacle != null && !staysStopped && drain.record().parked() == null) {
+                    return new Sealed(drain.record(), obstacle);
+                }
+                Drain.Outcome stopped = drain.stop(cause);
+                if (stopped.obstacle() == null || obstacle != null || attempt == ATTEMPTS) {
+                    Sealed sealed = stopped.obstacle() == null
+                            ? save(site, stopped.positions())
+                            : new Sealed(drain.record(), obstacle != null ? obstacle : stopped.obstacle());
+                    if (sealed.obstacle() != null && !staysStopped) {
+                        drain.reopen();
+                        return new Sealed(drain.record(), sealed.obstacle());
+                    }
+                    return sealed;
+                }
             }
-            LockSupport.parkNanos(RECHECK.toNanos());
         }
-        Map<String, Map<Integer, Position>> positions = new HashMap<>();
-        record.stages()
-                .forEach((name, stage) -> positions.put(name, cluster.committed(stage.group(), stage.topic(), true)));
-        folder.write(record.knowing(positions).withParked(new JobRecord.Parked(clock.millis(), positions)));
-        return true;
+    }
+
+    private static Sealed save(Site site, Positions positions) {
+        JobRecord record = positions.record();
+        JobRecord.Parked parked = Objects.requireNonNull(record.parked());
+        try {
+            String name = site.savepoints()
+                    .write(record, positions.byStage(), site.clock().millis(), site.scratch());
+            return new Sealed(
+                    Retention.add(
+                            site,
+                            record.withParked(
+                                    new JobRecord.Parked(parked.at(), parked.positions(), name, parked.cause())),
+                            name),
+                    null);
+        } catch (UnreadableException e) {
+            return new Sealed(record, "a checkpoint is damaged: " + e.getMessage());
+        }
     }
 }

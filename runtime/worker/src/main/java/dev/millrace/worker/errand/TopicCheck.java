@@ -8,11 +8,14 @@ import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the topics that the brokers have with those of the job record. */
@@ -24,18 +27,46 @@ public final class TopicCheck {
      *
      * @throws JobException if a source's or a sink's topic does not exist
      */
-    public static Map<String, Cluster.Topic> describe(
+    static Map<String, Cluster.Topic> describe(
             Cluster cluster, JobDefinition job, JobPlan plan, @Nullable JobRecord record) {
+        return describe(cluster, job, plan, record, false);
+    }
+
+    /**
+     * The stages of a job that has been prepared, so that all its topics were once there.
+     *
+     * @throws JobException if one is gone, or is another of the same name
+     */
+    public static List<StageShape> survey(Cluster cluster, JobDefinition job, JobPlan plan, JobRecord record) {
+        return shapes(plan, record, describe(cluster, job, plan, record, true));
+    }
+
+    private static Map<String, Cluster.Topic> describe(
+            Cluster cluster, JobDefinition job, JobPlan plan, @Nullable JobRecord record, boolean running) {
         Map<String, String> users = new LinkedHashMap<>();
         plan.stages().stream()
                 .filter(SourceStage.class::isInstance)
                 .forEach(stage -> users.put(job.source(stage.name()).topic(), "source " + stage.name()));
         job.sinks().forEach(sink -> users.put(sink.topic(), "sink " + sink.name()));
+        Map<String, String> others = new LinkedHashMap<>();
+        Optional.ofNullable(job.errors().deadLetterTopic())
+                .ifPresent(topic -> others.put(topic, "spec.errors.deadLetterTopic"));
+        Optional.ofNullable(job.errors().lateTopic()).ifPresent(topic -> others.put(topic, "spec.errors.lateTopic"));
         Set<String> names = new HashSet<>(users.keySet());
+        names.addAll(others.keySet());
         if (record != null) {
             record.stages().values().forEach(stage -> names.add(stage.topic()));
         }
         Map<String, Cluster.Topic> topics = cluster.describeTopics(names);
+        users.forEach((topic, user) -> {
+            if (!topics.containsKey(topic) && running) {
+                throw new JobException(
+                        Reason.TopicDeleted,
+                        "topic " + topic + " of " + user
+                                + " has been deleted; create it again. On Kubernetes, the job is cancelled if it stays deleted");
+            }
+        });
+        users.putAll(others);
         users.forEach((topic, user) -> {
             if (!topics.containsKey(topic)) {
                 throw new JobException(
@@ -47,19 +78,31 @@ public final class TopicCheck {
         return topics;
     }
 
+    /** The record's stages whose topics are still those that it names, the stateful ones first. */
+    static List<String> intact(Cluster cluster, JobRecord record) {
+        Map<String, Cluster.Topic> topics = cluster.describeTopics(
+                record.stages().values().stream().map(StageTopic::topic).toList());
+        return Stream.concat(record.stagesReading(false).stream(), record.stagesReading(true).stream())
+                .filter(name -> {
+                    Cluster.Topic topic = topics.get(record.stage(name).topic());
+                    return topic != null && topic.id().equals(record.stage(name).topicId());
+                })
+                .toList();
+    }
+
     /**
      * The plan's stages, with the partitions that their topics have now.
      *
      * @param topics from {@link #describe}
      * @throws JobException if a shuffle is gone, or a stage's topic is another of the same name
      */
-    public static List<StageShape> shapes(JobPlan plan, JobRecord record, Map<String, Cluster.Topic> topics) {
+    static List<StageShape> shapes(JobPlan plan, JobRecord record, Map<String, Cluster.Topic> topics) {
         return plan.stages().stream()
                 .map(stage -> shape(stage.name(), record.stage(stage.name()), topics))
                 .toList();
     }
 
-    private static StageShape shape(String name, JobRecord.StageTopic stage, Map<String, Cluster.Topic> topics) {
+    private static StageShape shape(String name, StageTopic stage, Map<String, Cluster.Topic> topics) {
         Cluster.Topic topic = topics.get(stage.topic());
         if (topic != null && topic.id().equals(stage.topicId())) {
             // Keys are spread over the partitions that a shuffle began with, whatever is added to it.
@@ -70,11 +113,17 @@ public final class TopicCheck {
             throw new JobException(
                     Reason.ProgressLost,
                     "the internal topic " + stage.topic() + " was deleted, and with it rows that the state of stage "
-                            + name + " needs; start a job of another name");
+                            + name
+                            + " needs; go on with spec.reset: to a savepoint, or to other offsets with state: Drop");
         }
-        throw new JobException(
+        throw recreated(name, stage.topic());
+    }
+
+    static JobException recreated(String source, String topic) {
+        return new JobException(
                 Reason.TopicRecreated,
-                "topic " + stage.topic() + " of source " + name
-                        + " was deleted and created again, so the job's offsets mean nothing in it; start a job of another name");
+                "topic " + topic + " of source " + source
+                        + " is not the one that the job has read: it was deleted and created again, so the job's offsets mean nothing in it. To go on, with the state, set spec.reset to {nonce: A NEW NUMBER, source: "
+                        + source + ", to: earliest}");
     }
 }

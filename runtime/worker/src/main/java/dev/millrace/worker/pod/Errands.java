@@ -3,60 +3,75 @@ package dev.millrace.worker.pod;
 import dev.millrace.connectors.FileAccess;
 import dev.millrace.connectors.Stores;
 import dev.millrace.connectors.kafka.KafkaCluster;
+import dev.millrace.crd.job.DeletionPolicy;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
-import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
 import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.crd.protocol.JobDocument;
 import dev.millrace.crd.spec.SpecValidator;
 import dev.millrace.engine.storage.ObjectStore;
+import dev.millrace.engine.storage.StorageException;
 import dev.millrace.worker.OpenJob;
+import dev.millrace.worker.StandInWorker;
 import dev.millrace.worker.errand.Cleanup;
 import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.errand.Seal;
+import dev.millrace.worker.errand.Site;
+import dev.millrace.worker.errand.TakeSavepoint;
 import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.savepoint.Savepoints;
 import dev.millrace.worker.slot.Problems;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 
 /** Does one errand, once. The operator decides whether to send it again. */
 final class Errands {
-    private static final Duration SEAL_PATIENCE = Duration.ofSeconds(30);
-    private static final ErrandResult DONE = ErrandResult.done(null, null);
+    /** How long a clean-up waits for the store, before it gives the last savepoint up so that the topics can go. */
+    private static final Duration STORE_PATIENCE = Duration.ofMinutes(1);
+
+    private static final Duration STORE_RECHECK = Duration.ofSeconds(5);
 
     private final JobDocument document;
     private final JobDefinition job;
     private final FileAccess files;
+    private final Path scratch;
     private boolean footprint;
 
-    private Errands(JobDocument document, JobDefinition job, FileAccess files) {
+    private Errands(JobDocument document, JobDefinition job, FileAccess files, Path scratch) {
         this.document = document;
         this.job = job;
         this.files = files;
+        this.scratch = scratch;
     }
 
-    static ErrandResult run(Errand errand, JobDocument document, FileAccess files) {
+    static ErrandResult run(Errand errand, JobDocument document, FileAccess files, Path scratch) {
         JobDefinition job;
         try {
             job = SpecValidator.validate(document.spec());
         } catch (JobException e) {
             return ErrandResult.failure(e.problem(), false);
         }
-        var errands = new Errands(document, job, files);
+        var errands = new Errands(document, job, files, scratch);
         try {
             return switch (errand) {
-                case PREPARE, ROLLBACK, SAVEPOINT -> errands.prepare();
-                case SEAL -> errands.seal();
+                case PREPARE -> errands.prepare(Prepare.Purpose.START);
+                case ROLLBACK -> errands.prepare(Prepare.Purpose.ROLLBACK);
+                case SAVEPOINT -> errands.onSite(site -> ErrandResult.done(TakeSavepoint.run(site), null));
+                case SEAL -> errands.onSite(site -> Seal.run(site, null));
                 case CLEANUP -> errands.cleanUp();
             };
         } catch (RuntimeException e) {
-            return errands.failure(Problems.of(e, job));
+            return ErrandResult.failure(Problems.of(e, job), errands.footprint);
         }
     }
 
-    private ErrandResult prepare() {
+    private ErrandResult prepare(Prepare.Purpose purpose) {
         try (OpenJob open = OpenJob.open(PodFiles.id(document), job, files)) {
             if (document.started() && open.folder().read().isEmpty()) {
                 throw new JobException(
@@ -66,34 +81,48 @@ final class Errands {
                                 + ", and a fresh start would repeat its output. Point spec.checkpoint back at the store that has it, put the record back, or "
                                 + JobFolder.APPLY_AGAIN);
             }
-            Prepare.Prepared prepared = open.prepare(false, () -> footprint = true);
-            return new ErrandResult(null, prepared.stages(), open.plan().warnings(), footprint, null, null);
-        }
-    }
-
-    private ErrandResult seal() {
-        try (var cluster = new KafkaCluster(job.kafka());
-                ObjectStore store = openStore()) {
-            return Seal.run(new JobFolder(store, PodFiles.id(document)), cluster, InstantSource.system(), SEAL_PATIENCE)
-                    ? DONE
-                    : failure(new Problem(
-                            Reason.KafkaUnavailable,
-                            "a worker is still a member of the job's groups, so its positions cannot be saved yet"));
+            Prepare.Prepared prepared = open.prepare(purpose, scratch, () -> footprint = true);
+            List<String> savepoints = prepared.record().lineage().savepoints();
+            return new ErrandResult(
+                    null,
+                    prepared.stages(),
+                    open.plan().warnings(),
+                    footprint,
+                    savepoints.isEmpty()
+                            ? null
+                            : new Savepoints(open.folder())
+                                    .describe(savepoints.get(savepoints.size() - 1), job.checkpoint()),
+                    prepared.note().isEmpty() ? null : prepared.note());
         }
     }
 
     private ErrandResult cleanUp() {
-        try (var cluster = new KafkaCluster(job.kafka())) {
-            Cleanup.run(document.uid(), cluster, this::openStore, PodFiles.id(document));
-            return DONE;
+        boolean retains = job.operations().deletionPolicy() == DeletionPolicy.RETAIN;
+        Instant deadline = Instant.now().plus(STORE_PATIENCE);
+        while (true) {
+            try {
+                return onSite(site -> Cleanup.run(site, document.uid()));
+            } catch (StorageException | JobException e) {
+                boolean mayPass =
+                        e instanceof StorageException store && store.kind() == StorageException.Kind.UNAVAILABLE;
+                if (!retains || !mayPass || Instant.now().isAfter(deadline)) {
+                    try (var cluster = new KafkaCluster(job.kafka())) {
+                        Cleanup.deleteTopics(document.uid(), cluster);
+                    }
+                    throw e;
+                }
+                LockSupport.parkNanos(STORE_RECHECK.toNanos());
+            }
         }
     }
 
-    private ObjectStore openStore() {
-        return Stores.open(job.checkpoint(), files.secretDir(job.checkpoint().s3()));
-    }
-
-    private ErrandResult failure(Problem problem) {
-        return ErrandResult.failure(problem, footprint);
+    /** For errands that need no plan. */
+    private ErrandResult onSite(Function<Site, ErrandResult> work) {
+        try (var cluster = new KafkaCluster(job.kafka());
+                ObjectStore store = Stores.open(
+                        job.checkpoint(), files.secretDir(job.checkpoint().s3()))) {
+            return work.apply(
+                    StandInWorker.site(job, new JobFolder(store, PodFiles.id(document)), cluster, files, scratch));
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.millrace.worker.StopSignal;
 import dev.millrace.worker.Worker;
 import dev.millrace.worker.errand.Prepare;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,7 +47,7 @@ final class PodWorker {
             JobDefinition job = SpecValidator.validate(document.spec());
             var startup = new Startup(job, stop);
             reports = startup::report;
-            startup.withJob(PodFiles.id(document), files.named(), OpenJob::join, this::work);
+            startup.withJob(PodFiles.id(document), files.named(), open -> join(open, startup), this::work);
         } catch (JobException e) {
             if (!e.problem().reason().pauses() && !e.problem().reason().refusesSpec()) {
                 throw e;
@@ -57,12 +58,25 @@ final class PodWorker {
         }
     }
 
-    private void work(OpenJob open, Prepare.Prepared prepared) {
-        try (var worker = new Worker(open, prepared, ordinal, files.stateDir())) {
+    private Optional<Prepare.Prepared> join(OpenJob open, Startup startup) {
+        try {
+            Optional<Prepare.Prepared> prepared = open.join();
+            reports = prepared.isPresent() ? startup::report : () -> WorkerReport.RETIRED;
+            return prepared;
+        } catch (RuntimeException e) {
+            reports = startup::report;
+            throw e;
+        }
+    }
+
+    /** Returns whether an errand has retired the worker. */
+    private boolean work(OpenJob open, Prepare.Prepared prepared) {
+        try (var worker = new Worker(open, prepared, Worker.named(ordinal), files.stateDir())) {
             reports = worker::report;
             do {
                 worker.follow(files.readOrders());
-            } while (stop.sleep(ORDERS_INTERVAL_MILLIS));
+            } while (!worker.isRetired() && stop.sleep(ORDERS_INTERVAL_MILLIS));
+            return worker.isRetired();
         }
     }
 }

@@ -11,6 +11,7 @@ import java.util.function.Function;
 /** Fits a pod's last word into the 4 KB that Kubernetes keeps of it. Cut by Kubernetes, it would no longer be JSON. */
 final class TerminationMessage {
     static final int MAX_BYTES = 4096;
+    private static final int MAX_NOTE = 700;
 
     private TerminationMessage() {}
 
@@ -23,6 +24,9 @@ final class TerminationMessage {
         if (result.problem() != null) {
             return shortened(result.problem(), cut -> ErrandResult.failure(cut, result.footprint()));
         }
+        String note = result.note() == null || result.note().length() <= MAX_NOTE
+                ? result.note()
+                : result.note().substring(0, MAX_NOTE) + "...";
         for (int kept = result.warnings().size(); kept >= 0; kept--) {
             String json = ProtocolJson.write(new ErrandResult(
                     null,
@@ -30,7 +34,7 @@ final class TerminationMessage {
                     result.warnings().subList(0, kept),
                     result.footprint(),
                     result.savepoint(),
-                    result.note()));
+                    note));
             if (fits(json)) {
                 return json;
             }

@@ -34,7 +34,7 @@ public final class WorkerMain {
     }
 
     private static int doErrand(Errand errand, PodFiles files) throws IOException {
-        ErrandResult result = Errands.run(errand, files.readJob(), files.named());
+        ErrandResult result = Errands.run(errand, files.readJob(), files.named(), files.stateDir());
         LOG.info("{}: {}", errand, Objects.requireNonNullElse(result.problem(), "done"));
         Files.writeString(files.termination(), TerminationMessage.of(result));
         return 0;

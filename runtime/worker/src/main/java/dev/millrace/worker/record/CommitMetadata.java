@@ -1,5 +1,7 @@
 package dev.millrace.worker.record;
 
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
@@ -14,12 +16,43 @@ import java.util.List;
  *
  * @param epoch counts the task's owners; 0 before the first
  * @param checkpoints the retained ones, newest first. A checkpoint exists only once it is named here
+ * @param checkpointed whether the newest of them holds all that is committed, and the task has no steps left to do
+ * @param closed set by an errand that has ended the run: no task may go on from here
  */
-public record CommitMetadata(long epoch, TaskFacts facts, List<CheckpointRef> checkpoints) {
-    public static final CommitMetadata INITIAL = new CommitMetadata(0, TaskFacts.INITIAL, List.of());
+public record CommitMetadata(
+        long epoch,
+        TaskFacts facts,
+        List<CheckpointRef> checkpoints,
+        boolean checkpointed,
+        ErrorTally errors,
+        boolean closed) {
+    public static final CommitMetadata INITIAL = starting(TaskFacts.INITIAL, ErrorTally.NONE);
 
-    private static final StoredJson<CommitMetadata> FORMAT =
-            new StoredJson<>("the committed offset's metadata", 1, CommitMetadata.class);
+    private static final StoredJson<CommitMetadata> FORMAT = new StoredJson<>(
+            "the committed offset's metadata", CommitMetadata.class, List.of(CommitMetadata::toVersion2));
+
+    private static void toVersion2(ObjectNode fields) {
+        fields.put("checkpointed", false)
+                .put("closed", false)
+                .set("errors", new JsonMapper().valueToTree(ErrorTally.NONE));
+    }
+
+    /** Of a task that has had no owner in its run. */
+    public static CommitMetadata starting(TaskFacts facts, ErrorTally errors) {
+        return new CommitMetadata(0, facts, List.of(), false, errors, false);
+    }
+
+    public CommitMetadata withEpoch(long newEpoch) {
+        return new CommitMetadata(newEpoch, facts, checkpoints, checkpointed, errors, closed);
+    }
+
+    public CommitMetadata withErrors(ErrorTally newErrors) {
+        return new CommitMetadata(epoch, facts, checkpoints, checkpointed, newErrors, closed);
+    }
+
+    public CommitMetadata withClosed(boolean nowClosed) {
+        return new CommitMetadata(epoch, facts, checkpoints, checkpointed, errors, nowClosed);
+    }
 
     /** @throws JobException if something other than this job committed the position */
     public static CommitMetadata of(Position position, String topic, int partition) {
@@ -29,8 +62,17 @@ public record CommitMetadata(long epoch, TaskFacts facts, List<CheckpointRef> ch
             throw new JobException(
                     Reason.ProgressLost,
                     topic + "-" + partition + ": " + e.getMessage()
-                            + ". Offsets of the job's own groups must not be reset from outside; start a job of another name",
+                            + ". Offsets of the job's own groups must not be reset from outside; go on with spec.reset",
                     e);
+        }
+    }
+
+    public static boolean isReadable(Position position) {
+        try {
+            FORMAT.read(position.metadata());
+            return true;
+        } catch (UnreadableException e) {
+            return false;
         }
     }
 

@@ -19,6 +19,16 @@ public record InternalNames(String prefix, JobId job, String uid, int run) {
         return name(stage);
     }
 
+    /** The group of the {@link DrainNote}. No stage has such a name, since those with a dot end in a number. */
+    public String notes() {
+        return name("errand.note");
+    }
+
+    /** Matches the names of this run. */
+    public Predicate<String> ofThisRun() {
+        return name -> name.endsWith("." + uid + "." + run);
+    }
+
     public String transactionalId(String stage, String member) {
         return name(stage + "." + member);
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.engine.binary.UnreadableException;
+import dev.millrace.engine.checkpoint.StoredJson;
 import dev.millrace.engine.storage.ObjectStore;
 import java.util.List;
 import java.util.Optional;
@@ -16,17 +17,28 @@ public record JobFolder(ObjectStore store, JobId job) {
     public static final String APPLY_AGAIN = "delete the job and apply it again";
 
     public Optional<JobRecord> read() {
-        Optional<byte[]> stored = store.read(job.recordKey());
+        return read(job.recordKey(), JobRecord.FORMAT);
+    }
+
+    /** @throws JobException if the object is damaged, or of a later release */
+    public <T> Optional<T> read(String key, StoredJson<T> format) {
         try {
-            return stored.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(JobRecord.FORMAT.read(new String(stored.get(), UTF_8)));
+            return store.read(key).map(bytes -> format.read(new String(bytes, UTF_8)));
         } catch (UnreadableException e) {
             throw new JobException(
                     Reason.CheckpointDamaged,
-                    job.recordKey() + " under spec.checkpoint.location cannot be used: " + e.getMessage(),
+                    key + " under spec.checkpoint.location cannot be used: " + e.getMessage(),
                     e);
         }
+    }
+
+    /** The records that other resources of this name have, or have left. */
+    public List<JobRecord> namesakes() {
+        return store.list(job.folder()).stream()
+                .filter(key -> key.substring(job.folder().length()).matches("job-[^/]+\\.json")
+                        && !key.equals(job.recordKey()))
+                .flatMap(key -> read(key, JobRecord.FORMAT).stream())
+                .toList();
     }
 
     /** @param afresh how to start the job from nothing */
@@ -48,8 +60,17 @@ public record JobFolder(ObjectStore store, JobId job) {
                 .toList();
     }
 
-    public void write(JobRecord record) {
+    public JobRecord write(JobRecord record) {
         store.write(job.recordKey(), JobRecord.FORMAT.write(record).getBytes(UTF_8));
+        return record;
+    }
+
+    /** Deletes the checkpoints of the runs before this one. */
+    public void deleteEarlierRuns(JobRecord record) {
+        String all = job.folder() + record.uid() + "/";
+        store.delete(store.list(all).stream()
+                .filter(key -> !key.startsWith(all + record.run() + "/"))
+                .toList());
     }
 
     /** Ends in {@code /}. */

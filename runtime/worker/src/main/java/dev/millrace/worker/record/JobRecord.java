@@ -1,13 +1,17 @@
 package dev.millrace.worker.record;
 
 import dev.millrace.connectors.kafka.Position;
-import dev.millrace.crd.job.JobException;
-import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Problem;
 import dev.millrace.engine.checkpoint.StoredJson;
+import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.Stage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,75 +19,45 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run counts the job's generations of internal topics and groups
  * @param clusterId of the home cluster
- * @param plan see {@link PlanIdentity}
+ * @param prefix of this run's internal names
  * @param stages by name
  * @param activated whether workers have ever been allowed to run; until then the job has nothing to keep
- * @param parked positions that the brokers may not have: the start offsets, or a stopped job's last commits. Null once
- *     they are committed; only then may workers run
- * @param lastBarrier the id of the latest AvailableNow pass, or 0
- * @param pass null under any other trigger
+ * @param parked positions that the brokers may not have: those that a run starts at, or a stopped job's last commits.
+ *     Null once they are committed; only then may workers run
+ * @param lastBarrier the id of the latest pass, or 0
+ * @param pass null for a job that does not complete
  */
 public record JobRecord(
         String uid,
         int run,
         String clusterId,
+        String prefix,
         int shufflePartitions,
-        Map<String, String> plan,
+        JobVersion plan,
         Map<String, StageTopic> stages,
+        Lineage lineage,
         boolean activated,
         @Nullable Parked parked,
         long lastBarrier,
         @Nullable Pass pass) {
-
-    public static final StoredJson<JobRecord> FORMAT = new StoredJson<>("the job record", 1, JobRecord.class);
-
-    /**
-     * The topic that a stage reads, and the group that reads it.
-     *
-     * @param topicId null for a shuffle that has yet to be created
-     * @param knownPartitions those that an errand has seen an offset for; later ones may be new
-     * @param stateSchema null for a source stage
-     */
-    public record StageTopic(
-            String topic,
-            @Nullable String topicId,
-            String group,
-            int knownPartitions,
-            @Nullable String stateSchema) {
-        public boolean readsSource() {
-            return stateSchema == null;
-        }
-
-        public JobException progressLost(int partition) {
-            return new JobException(
-                    Reason.ProgressLost,
-                    "the brokers have no offset of group " + group + " for " + topic + "-" + partition
-                            + ": it was deleted, or it expired while no worker ran. Going on would repeat or skip rows; start a job of another name");
-        }
-
-        /** Counts in the partitions that a source has gained and that have a position. A shuffle never grows. */
-        StageTopic knowing(Map<Integer, Position> positions) {
-            int known = knownPartitions;
-            while (readsSource() && positions.containsKey(known)) {
-                known++;
-            }
-            return new StageTopic(topic, topicId, group, known, stateSchema);
-        }
-
-        public StageTopic withTopicId(String id) {
-            return new StageTopic(topic, id, group, knownPartitions, stateSchema);
-        }
-    }
+    public static final StoredJson<JobRecord> FORMAT =
+            new StoredJson<>("the job record", JobRecord.class, List.of(RecordMigrations::toVersion2));
 
     /**
      * Positions by stage and partition.
      *
      * @param at epoch milliseconds
+     * @param savepoint one of exactly these positions, if there is one
+     * @param cause why a job under {@code millrace run} paused, for its other workers
      */
-    public record Parked(long at, Map<String, Map<Integer, Position>> positions) {}
+    public record Parked(
+            long at,
+            Map<String, Map<Integer, Position>> positions,
+            @Nullable String savepoint,
+            @Nullable Problem cause) {}
 
     /**
-     * One run of AvailableNow.
+     * One reading of the sources up to fixed ends.
      *
      * @param ends by source, in the order of the partitions
      */
@@ -100,9 +74,64 @@ public record JobRecord(
         return Objects.requireNonNull(stages.get(name), name);
     }
 
+    /** The names of the stages that read a source, or else of those that read a shuffle, sorted. */
+    public List<String> stagesReading(boolean source) {
+        return stages.keySet().stream()
+                .filter(name -> stage(name).readsSource() == source)
+                .sorted()
+                .toList();
+    }
+
+    public InternalNames names(JobId job) {
+        return new InternalNames(prefix, job, uid, run);
+    }
+
+    /** Whether the job can use this run's topics and groups, as far as anything but its state decides. */
+    public boolean hasTopicsOf(JobDefinition job, JobPlan jobPlan) {
+        Map<String, String> wanted = jobPlan.stages().stream()
+                .filter(SourceStage.class::isInstance)
+                .collect(Collectors.toMap(
+                        Stage::name, stage -> job.source(stage.name()).topic()));
+        Integer partitions = job.parallelism().shufflePartitions();
+        return prefix.equals(job.kafka().prefix())
+                && (partitions == null
+                        || partitions == shufflePartitions
+                        || stagesReading(false).isEmpty())
+                && wanted.equals(stagesReading(true).stream()
+                        .collect(Collectors.toMap(
+                                name -> name, name -> stage(name).topic())));
+    }
+
+    public JobRecord withPlan(JobVersion newPlan) {
+        return new JobRecord(
+                uid,
+                run,
+                clusterId,
+                prefix,
+                shufflePartitions,
+                newPlan,
+                stages,
+                lineage,
+                activated,
+                parked,
+                lastBarrier,
+                pass);
+    }
+
     public JobRecord withStages(Map<String, StageTopic> newStages) {
         return new JobRecord(
-                uid, run, clusterId, shufflePartitions, plan, newStages, activated, parked, lastBarrier, pass);
+                uid,
+                run,
+                clusterId,
+                prefix,
+                shufflePartitions,
+                plan,
+                newStages,
+                lineage,
+                activated,
+                parked,
+                lastBarrier,
+                pass);
     }
 
     /** @param positions the committed ones, by stage and partition */
@@ -112,14 +141,32 @@ public record JobRecord(
         return withStages(known);
     }
 
+    public JobRecord withLineage(Lineage newLineage) {
+        return new JobRecord(
+                uid,
+                run,
+                clusterId,
+                prefix,
+                shufflePartitions,
+                plan,
+                stages,
+                newLineage,
+                activated,
+                parked,
+                lastBarrier,
+                pass);
+    }
+
     public JobRecord withParked(@Nullable Parked newParked) {
         return new JobRecord(
                 uid,
                 run,
                 clusterId,
+                prefix,
                 shufflePartitions,
                 plan,
                 stages,
+                lineage,
                 activated || newParked == null,
                 newParked,
                 lastBarrier,
@@ -131,9 +178,11 @@ public record JobRecord(
                 uid,
                 run,
                 clusterId,
+                prefix,
                 shufflePartitions,
                 plan,
                 stages,
+                lineage,
                 activated,
                 parked,
                 newPass == null ? lastBarrier : newPass.barrier(),

@@ -7,7 +7,7 @@ import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.worker.record.CommitMetadata;
-import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -118,13 +118,18 @@ final class Assignment {
     }
 
     private void open(int partition, @Nullable Position committed) {
-        JobRecord.StageTopic topic = slot.runtime().record().stage(slot.stage().name());
+        StageTopic topic = slot.runtime().record().stage(slot.stage().name());
         if (committed == null && !isNew(topic, partition)) {
             throw topic.progressLost(partition);
         }
         long offset = committed == null ? slot.client().firstOffset(partition) : committed.offset();
         CommitMetadata metadata =
                 committed == null ? CommitMetadata.INITIAL : CommitMetadata.of(committed, topic.topic(), partition);
+        if (metadata.closed() || (committed == null && isClosed(topic))) {
+            unopened.remove(partition);
+            slot.signals().sawClosed();
+            return;
+        }
         BadRecord.Stop stop = stops.get(partition);
         long stopOffset = stop == null ? Long.MAX_VALUE : stop.offset();
         if (stop != null && offset >= stopOffset) {
@@ -143,12 +148,20 @@ final class Assignment {
      * Whether a partition without an offset has never been read. The record may not know of one that was added and read
      * since it was written, but a group loses all its offsets together, and partition 0 has had one from the start.
      */
-    private boolean isNew(JobRecord.StageTopic topic, int partition) {
-        return partition >= topic.knownPartitions()
-                && slot.runtime()
-                        .cluster()
-                        .committed(topic.group(), topic.topic(), false)
-                        .containsKey(0);
+    private boolean isNew(StageTopic topic, int partition) {
+        return partition >= topic.knownPartitions() && firstPosition(topic) != null;
+    }
+
+    private boolean isClosed(StageTopic topic) {
+        Position first = firstPosition(topic);
+        return first != null && CommitMetadata.of(first, topic.topic(), 0).closed();
+    }
+
+    private @Nullable Position firstPosition(StageTopic topic) {
+        return slot.runtime()
+                .cluster()
+                .committed(topic.group(), topic.topic(), false)
+                .get(0);
     }
 
     List<TaskReport> reports() {

@@ -3,11 +3,12 @@ package dev.millrace.worker.slot;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.crd.job.Sink;
+import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.TaskOutput;
-import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -31,8 +32,11 @@ final class Batch implements TaskOutput {
     private final long maxBytes;
     private final List<String> topics;
     private final Journal journal = new Journal();
+    private final LoadMeter meter = new LoadMeter();
 
     private long dueAt = NOT_OPEN;
+    private long openedAt;
+    private long inputRecords;
     private long inputBytes;
     private long outputBytes;
     private long journalLimit;
@@ -48,7 +52,7 @@ final class Batch implements TaskOutput {
         this.maxBytes = runtime.job().batch().maxBytes();
         this.topics = Stream.concat(
                         runtime.job().sinks().stream().map(Sink::topic),
-                        runtime.record().stages().values().stream().map(JobRecord.StageTopic::topic))
+                        runtime.record().stages().values().stream().map(StageTopic::topic))
                 .toList();
         clear();
     }
@@ -99,6 +103,7 @@ final class Batch implements TaskOutput {
     /** Starts the batch's time, unless it runs already. */
     void open(long now) {
         if (dueAt == NOT_OPEN) {
+            openedAt = now;
             dueAt = now + runtime.job().batch().maxDuration().toMillis();
         }
     }
@@ -109,7 +114,12 @@ final class Batch implements TaskOutput {
     }
 
     void countInput(int bytes) {
+        inputRecords++;
         inputBytes += bytes;
+    }
+
+    LoadMeter meter() {
+        return meter;
     }
 
     boolean isOpen() {
@@ -134,6 +144,10 @@ final class Batch implements TaskOutput {
             journal.readAll(this::send);
         }
         if (client.commit(positions)) {
+            if (inputRecords > 0) {
+                long now = runtime.clock().millis();
+                meter.committed(new SlotLoad.LastBatch(now, inputRecords, inputBytes, now - openedAt), isFull());
+            }
             clear();
             return true;
         }
@@ -147,6 +161,7 @@ final class Batch implements TaskOutput {
 
     void clear() {
         dueAt = NOT_OPEN;
+        inputRecords = 0;
         inputBytes = 0;
         outputBytes = 0;
         journal.clear();

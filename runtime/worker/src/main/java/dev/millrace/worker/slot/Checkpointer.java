@@ -7,6 +7,7 @@ import dev.millrace.engine.checkpoint.TaskCheckpoints;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.StatefulTask;
+import dev.millrace.worker.record.DrainNote;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -79,6 +80,17 @@ final class Checkpointer {
                 : Math.min(slot.now(), restored.get(0).takenAt());
     }
 
+    /** Asks for a checkpoint at once, of state that came from a savepoint, which may not be kept for ever. */
+    void wantFirst() {
+        changed = true;
+        takenAt = 0;
+    }
+
+    /** Whether the newest checkpoint that the next commit names holds the task's state as it is. */
+    boolean isCurrent() {
+        return !changed && (pending == null ? !named.isEmpty() : uploaded != null);
+    }
+
     void changed(int inputBytes) {
         changed = true;
         bytesSinceSnapshot += inputBytes;
@@ -110,6 +122,18 @@ final class Checkpointer {
         if (changed && pending == null && due) {
             snapshot(task, offset);
         }
+    }
+
+    /** A savepoint needs a checkpoint of every task, even of one that has had no input. */
+    void forDrain(StatefulTask task, long offset) {
+        if (pending == null && !isCurrent()) {
+            snapshot(task, offset);
+        }
+    }
+
+    /** An errand may be copying the checkpoints that a sweep would delete. */
+    private boolean wantsSweep() {
+        return sweepWanted && slot.signals().drain() == DrainNote.Step.RUN;
     }
 
     private void snapshot(StatefulTask task, long offset) {
@@ -157,7 +181,7 @@ final class Checkpointer {
     }
 
     boolean isSettled() {
-        boolean swept = sweepFailure != null || (sweep == null && !sweepWanted);
+        boolean swept = sweepFailure != null || (sweep == null && !wantsSweep());
         return uploadFailure != null || (!changed && pending == null && swept);
     }
 
@@ -171,7 +195,7 @@ final class Checkpointer {
         collect();
         if (upload == null && sweep == null && uploaded == null) {
             boolean uploadIsFailing = uploadFailure != null;
-            if (sweepWanted
+            if (wantsSweep()
                     && !uploadIsFailing
                     && sweepBackoff.allows(slot.now())
                     && slot.now() - sweptAt >= MIN_SWEEP_INTERVAL_MILLIS) {

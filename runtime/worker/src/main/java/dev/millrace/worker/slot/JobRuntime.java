@@ -9,6 +9,7 @@ import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.task.Codecs;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.savepoint.Inheritance;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.concurrent.Executor;
@@ -34,4 +35,9 @@ public record JobRuntime(
         MemoryShares memory,
         Executor background,
         InstantSource clock,
-        Consumer<Problem> halt) {}
+        Consumer<Problem> halt) {
+
+    Inheritance inheritance() {
+        return new Inheritance(folder, record);
+    }
+}

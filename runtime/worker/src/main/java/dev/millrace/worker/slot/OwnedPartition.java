@@ -141,7 +141,12 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
                 lagMillis(end),
                 checkpointAt(),
                 time(),
-                new TaskReport.Counts(facts.lateRows(), facts.futureRows(), facts.tombstones(), 0, 0),
+                new TaskReport.Counts(
+                        facts.lateRows(),
+                        facts.futureRows(),
+                        facts.tombstones(),
+                        committed.errors().bad(),
+                        committed.errors().skipped()),
                 List.of());
     }
 

@@ -37,8 +37,11 @@ final class Restore {
     private @Nullable CompletableFuture<Loaded> loading;
     private @Nullable Problem problem;
 
-    /** @param checkpoints the loaded one and those before it; empty for a task that starts from nothing */
-    record Loaded(StatefulTask task, List<CheckpointRef> checkpoints) {}
+    /**
+     * @param checkpoints the loaded one and those before it; empty for a task that has none yet
+     * @param inherited whether the state came from the savepoint that the run began with
+     */
+    record Loaded(StatefulTask task, List<CheckpointRef> checkpoints, boolean inherited) {}
 
     Restore(SlotContext slot, StatefulStage stage, TaskContext context, TaskCheckpoints checkpoints, LocalFiles files) {
         this.slot = slot;
@@ -86,7 +89,10 @@ final class Restore {
         try {
             if (named.isEmpty()) {
                 files.dropEarlierEpochs();
-                return new Loaded(openTask(), named);
+                boolean inherited = slot.runtime()
+                        .inheritance()
+                        .write(files.live(), stage, context, slot.runtime().stores());
+                return new Loaded(openTask(), named, inherited);
             }
             TaskCheckpoints.Restored<StatefulTask> restored = checkpoints.restore(usable(named), this::openTask);
             try {
@@ -101,14 +107,14 @@ final class Restore {
                     stage.name(),
                     context.partition(),
                     restored.checkpoints().get(0).name());
-            return new Loaded(restored.state(), restored.checkpoints());
+            return new Loaded(restored.state(), restored.checkpoints(), false);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (UnreadableException e) {
             throw new JobException(
                     Reason.CheckpointDamaged,
                     e.getMessage()
-                            + ". Put the files back from a backup or an earlier object version and restart the job, or start a job of another name",
+                            + ". Put the files back from a backup or an earlier object version and restart the job, or go on with spec.reset",
                     e);
         }
     }

@@ -66,10 +66,12 @@ public final class Slot implements AutoCloseable {
      */
     public void step() {
         try {
-            poll();
+            long began = slot.now();
+            long waited = poll();
             if (setback.allowsWork(slot.now())) {
                 openAssigned();
                 work();
+                slot.batch().meter().spent(slot.now() - began - waited, waited);
                 commitIfDue();
             }
             publish();
@@ -81,21 +83,30 @@ public final class Slot implements AutoCloseable {
         }
     }
 
-    private void poll() {
+    /** Returns the milliseconds that it waited with nothing to do. */
+    private long poll() {
         boolean working = !committer.isSealed() && !stopping;
         assignment.open().forEach(owned -> owned.input.fetchIf(working && owned.wantsInput()));
         if (slot.signals().takeRebalanceWish()) {
             client.requestRebalance();
         }
-        client.poll(Duration.ofMillis(pollMillis(working)));
+        long patience = pollMillis(working);
+        long began = slot.now();
+        client.poll(Duration.ofMillis(patience));
+        long waited = patience == 0 ? 0 : slot.now() - began;
         RuntimeException deferred = deferredFailure;
         deferredFailure = null;
         if (deferred != null) {
             throw deferred;
         }
+        outOfRange
+                .keySet()
+                .removeIf(partition ->
+                        assignment.get(partition) instanceof SourcePartition source && source.passOverGap());
         if (!outOfRange.isEmpty()) {
             haltOutOfRange();
         }
+        return waited;
     }
 
     private long pollMillis(boolean working) {
@@ -115,15 +126,12 @@ public final class Slot implements AutoCloseable {
     private void haltOutOfRange() {
         Map<Integer, Long> wanted = Map.copyOf(outOfRange);
         rollBack();
-        wanted.forEach(
-                (partition, offset) -> assignment.halt(
-                        partition,
-                        new Problem(
-                                Reason.OffsetOutOfRange,
-                                "the job needs topic " + slot.topic() + ", partition " + partition + " from offset "
-                                        + offset + ", which is outside the partition: it starts at "
-                                        + client.firstOffset(partition)
-                                        + ". Records were deleted before they were read, or the log was cut short; lengthen the topic's retention, and start a job of another name")));
+        wanted.forEach((partition, offset) -> assignment.halt(
+                partition,
+                slot.runtime()
+                        .record()
+                        .stage(slot.stage().name())
+                        .outOfRange(partition, offset, client.firstOffset(partition), client.endOffset(partition))));
     }
 
     private void openAssigned() {
@@ -214,7 +222,8 @@ public final class Slot implements AutoCloseable {
             slot.runtime().halt().accept(problem);
         }
 
-        status = new SlotStatus(live, assignment.reports(), problem, null);
+        status = new SlotStatus(
+                live, assignment.reports(), problem, null, slot.batch().meter().load());
     }
 
     private void publish() {
@@ -231,7 +240,8 @@ public final class Slot implements AutoCloseable {
                 live,
                 assignment.reports(),
                 problem != null ? problem : setback.problem(),
-                first(health, OwnedPartition.Health::checkpointFailure));
+                first(health, OwnedPartition.Health::checkpointFailure),
+                slot.batch().meter().load());
     }
 
     private static <T> @Nullable T first(

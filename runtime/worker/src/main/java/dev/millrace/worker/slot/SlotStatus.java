@@ -1,6 +1,7 @@
 package dev.millrace.worker.slot;
 
 import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.crd.protocol.TaskReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public record SlotStatus(
         boolean live,
         List<TaskReport> tasks,
         @Nullable Problem problem,
-        @Nullable String checkpointFailure) {
-    public static final SlotStatus STARTING = new SlotStatus(false, List.of(), null, null);
+        @Nullable String checkpointFailure,
+        SlotLoad load) {
+    public static final SlotStatus STARTING = new SlotStatus(false, List.of(), null, null, SlotLoad.NONE);
 }

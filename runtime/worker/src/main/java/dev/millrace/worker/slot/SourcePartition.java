@@ -1,5 +1,6 @@
 package dev.millrace.worker.slot;
 
+import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.EventTime;
@@ -8,14 +9,18 @@ import dev.millrace.engine.task.SourceTask;
 import dev.millrace.engine.task.Tasks;
 import dev.millrace.engine.time.Ticks;
 import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.ErrorTally;
 import dev.millrace.worker.record.JobRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A partition of a source. With no state to restore, it runs at once, and commits its epoch with its first batch. */
 final class SourcePartition extends OwnedPartition {
+    private static final Logger LOG = LoggerFactory.getLogger(SourcePartition.class);
     private static final int RECORDS_PER_CLOCK_READING = 128;
     private static final long IDLE_RECHECK_MILLIS = 1000;
 
@@ -24,6 +29,9 @@ final class SourcePartition extends OwnedPartition {
     private final @Nullable Duration idleAfter;
     private final long tickMillis;
 
+    private final @Nullable List<Long> bounds;
+    private final Pace pace;
+    private ErrorTally errors;
     private JobRecord.@Nullable Pass pass;
     private long tickedAt;
     private long activeAt;
@@ -42,6 +50,9 @@ final class SourcePartition extends OwnedPartition {
         this.timed = time != null;
         this.idleAfter = time == null ? null : time.idleAfter();
         this.tickMillis = partition == 0 ? Ticks.interval(slot.runtime().plan(), stage) : Ticks.NEVER;
+        this.bounds = slot.runtime().record().stage(stage.name()).endOffsets();
+        this.pace = new Pace(slot.runtime().job().source(stage.name()).maxRecordsPerSecond(), slot.now());
+        this.errors = committed.errors();
         this.pass = slot.signals().pass();
         this.activeAt = slot.now();
         this.task = Tasks.source(stage, slot.task(partition, epoch, this::partitions, memory), committed.facts());
@@ -55,14 +66,35 @@ final class SourcePartition extends OwnedPartition {
         return of.ends().getOrDefault(slot.stage().name(), List.of());
     }
 
-    /** A partition that was added after the pass began has no part in it. */
     private long limit() {
-        if (pass == null) {
-            return stopOffset;
+        return Math.min(stopOffset, end());
+    }
+
+    /** A partition that was added after the ends were fixed has no part in them. */
+    private long end() {
+        if (pass != null) {
+            return partition < ends(pass).size() ? ends(pass).get(partition).offset() : 0;
         }
-        return partition < ends(pass).size()
-                ? Math.min(stopOffset, ends(pass).get(partition).offset())
-                : 0;
+        if (bounds != null) {
+            return partition < bounds.size() ? bounds.get(partition) : 0;
+        }
+        return Long.MAX_VALUE;
+    }
+
+    /** Goes on from where {@code onOffsetOutOfRange} says, when the partition lacks the next offset. False if it says to pause. */
+    boolean passOverGap() {
+        ErrorPolicy.OutOfRange policy = slot.runtime().job().errors().onOffsetOutOfRange();
+        if (policy == ErrorPolicy.OutOfRange.PAUSE) {
+            return false;
+        }
+        long offset = policy == ErrorPolicy.OutOfRange.EARLIEST
+                ? slot.client().firstOffset(partition)
+                : slot.client().endOffset(partition);
+        LOG.warn("There is no {}, so the job goes on from offset {}", place(input.next()), offset);
+        errors = errors.skipping(Math.max(0, Math.min(offset, end()) - input.next()));
+        input.seek(offset);
+        markDirty(slot.now());
+        return true;
     }
 
     @Override
@@ -72,7 +104,7 @@ final class SourcePartition extends OwnedPartition {
 
     @Override
     boolean hasWork() {
-        return !slot.signals().isHeld() && input.hasRecordBelow(limit());
+        return !slot.signals().isHeld() && input.hasRecordBelow(limit()) && pace.allowed() > 0;
     }
 
     @Override
@@ -84,7 +116,10 @@ final class SourcePartition extends OwnedPartition {
         long now = slot.now();
         long before = input.next();
         long limit = limit();
-        while (input.hasRecordBelow(limit) && !slot.batch().isDue(now)) {
+        pace.refill(now, slot.signals().partitions());
+        while (input.hasRecordBelow(limit)
+                && pace.allowed() > 0
+                && !slot.batch().isDue(now)) {
             markDirty(now);
             if (task.recordsWanted() > 1) {
                 processTogether(limit);
@@ -99,14 +134,20 @@ final class SourcePartition extends OwnedPartition {
             markDirty(now);
         }
         // Nothing follows a pass's barrier.
-        if (now - tickedAt >= tickMillis && (pass == null || task.facts().barrier() < pass.barrier())) {
+        if (pass == null || task.facts().barrier() < pass.barrier()) {
+            sendMarks(now);
+        }
+    }
+
+    private void sendMarks(long now) {
+        if (now - tickedAt >= tickMillis) {
             markDirty(now);
             task.tick();
             tickedAt = now;
         }
-        if (pass != null) {
-            sendBarrierAtEnd(pass, now);
-        } else if (hasGoneIdle(now)) {
+        if (pass != null && input.next() >= end()) {
+            sendBarrier(ends(pass), pass.barrier(), now);
+        } else if (timed && !task.facts().idle() && (input.next() >= end() || hasGoneIdle(now))) {
             markDirty(now);
             task.markIdle();
         }
@@ -114,12 +155,15 @@ final class SourcePartition extends OwnedPartition {
 
     private void processSome(long limit) {
         Batch batch = slot.batch();
+        int most = Math.min(RECORDS_PER_CLOCK_READING, pace.allowed());
         try {
-            for (int i = 0; i < RECORDS_PER_CLOCK_READING && input.hasRecordBelow(limit) && !batch.isFull(); i++) {
+            int taken = 0;
+            for (; taken < most && input.hasRecordBelow(limit) && !batch.isFull(); taken++) {
                 byte[] value = input.take();
                 batch.countInput(Journal.length(value));
                 task.process(value);
             }
+            pace.spend(taken);
         } catch (BadRowException e) {
             long offset = input.next() - 1;
             throw badRecord(offset, "bad record at " + place(offset), e);
@@ -129,7 +173,7 @@ final class SourcePartition extends OwnedPartition {
     /** Takes only what has been fetched, so no record waits for others to arrive. */
     private void processTogether(long limit) {
         List<byte @Nullable []> values = new ArrayList<>();
-        long[] offsets = new long[task.recordsWanted()];
+        long[] offsets = new long[Math.min(task.recordsWanted(), pace.allowed())];
         while (values.size() < offsets.length
                 && input.hasRecordBelow(limit)
                 && !slot.batch().isFull()) {
@@ -138,21 +182,19 @@ final class SourcePartition extends OwnedPartition {
             offsets[values.size()] = input.next() - 1;
             values.add(value);
         }
+        pace.spend(values.size());
         task.processAll(values, (cause, index) -> {
             throw badRecord(offsets[index], "bad record at " + place(offsets[index]), cause);
         });
     }
 
-    private void sendBarrierAtEnd(JobRecord.Pass current, long now) {
-        List<JobRecord.End> ends = ends(current);
-        if (partition < ends.size()
-                && input.next() >= ends.get(partition).offset()
-                && task.facts().barrier() < current.barrier()) {
+    private void sendBarrier(List<JobRecord.End> ends, long barrier, long now) {
+        if (partition < ends.size()) {
             markDirty(now);
             if (timed && ends.get(partition).empty()) {
                 task.markIdle();
             }
-            task.barrier(current.barrier(), ends.size());
+            task.barrier(barrier, ends.size());
             slot.batch().hurry(now);
         }
     }
@@ -162,7 +204,6 @@ final class SourcePartition extends OwnedPartition {
         if (idleAfter == null
                 || now - activeAt < idleAfter.toMillis()
                 || now - idleCheckedAt < IDLE_RECHECK_MILLIS
-                || task.facts().idle()
                 || input.hasRecordBelow(Long.MAX_VALUE)) {
             return false;
         }
@@ -177,13 +218,14 @@ final class SourcePartition extends OwnedPartition {
 
     @Override
     Commit commit() {
-        return new Commit(input.next(), new CommitMetadata(epoch, task.facts(), List.of()));
+        return new Commit(input.next(), new CommitMetadata(epoch, task.facts(), List.of(), true, errors, false));
     }
 
     @Override
     void onCommitted(Commit commit) {
         super.onCommitted(commit);
         committedAt = slot.now();
+        slot.signals().committed(partition, commit.offset());
     }
 
     @Override

@@ -1,6 +1,9 @@
 package dev.millrace.worker.slot;
 
+import dev.millrace.worker.record.DrainNote;
 import dev.millrace.worker.record.JobRecord;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +14,10 @@ public final class StageSignals {
     private final LongAdder frames = new LongAdder();
     private final LongAdder frameBytes = new LongAdder();
     private volatile int partitions;
+    private final Map<Integer, Long> committed = new ConcurrentHashMap<>();
     private volatile boolean held;
+    private volatile DrainNote.Step drain = DrainNote.Step.RUN;
+    private volatile boolean closed;
     private volatile JobRecord.@Nullable Pass pass;
 
     public StageSignals(int partitions, JobRecord.@Nullable Pass pass) {
@@ -35,6 +41,34 @@ public final class StageSignals {
 
     public void setHeld(boolean hold) {
         held = hold;
+    }
+
+    DrainNote.Step drain() {
+        return drain;
+    }
+
+    public void setDrain(DrainNote.Step step) {
+        drain = step;
+    }
+
+    /** Whether a slot has found that an errand has ended the run. */
+    public boolean isClosed() {
+        return closed;
+    }
+
+    void sawClosed() {
+        closed = true;
+    }
+
+    void committed(int partition, long offset) {
+        committed.put(partition, offset);
+    }
+
+    /** The offsets of a source's partitions that this worker has committed since the last call. */
+    public Map<Integer, Long> takeCommitted() {
+        Map<Integer, Long> taken = Map.copyOf(committed);
+        taken.forEach(committed::remove);
+        return taken;
     }
 
     public JobRecord.@Nullable Pass pass() {

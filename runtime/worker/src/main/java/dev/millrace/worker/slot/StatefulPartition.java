@@ -12,6 +12,7 @@ import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.StatefulTask;
 import dev.millrace.engine.task.TaskFacts;
 import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.DrainNote;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,9 @@ final class StatefulPartition extends OwnedPartition {
         task = loaded.task();
         task.setMuted(true);
         checkpointer.startFrom(loaded.checkpoints());
+        if (loaded.inherited()) {
+            checkpointer.wantFirst();
+        }
         input.seek(
                 loaded.checkpoints().isEmpty() ? 0 : loaded.checkpoints().get(0).offset());
         phase = Phase.REPLAYING;
@@ -121,11 +125,12 @@ final class StatefulPartition extends OwnedPartition {
             checkpointer.changed(0);
         }
         replaying.flush();
-        if (!replaying.facts().equals(expected)) {
+        // A run's first commits know nothing of the state that it inherits.
+        if (!replaying.facts().equals(expected) && !expected.equals(TaskFacts.INITIAL)) {
             throw new JobException(
                     Reason.CheckpointDamaged,
                     "replay up to " + place(committedOffset()) + " gave " + replaying.facts() + " where " + expected
-                            + " was committed, so the state cannot be trusted. Was the topic written to from outside? Start a job of another name");
+                            + " was committed, so the state cannot be trusted. Was the topic written to from outside? Go on with spec.reset, to: savepoint");
         }
         replaying.setMuted(false);
         phase = Phase.RUNNING;
@@ -200,11 +205,25 @@ final class StatefulPartition extends OwnedPartition {
     @Override
     Commit commit() {
         return phase == Phase.RUNNING
-                ? new Commit(input.next(), new CommitMetadata(epoch, task().facts(), checkpointer.toName()))
-                : new Commit(
-                        committedOffset(),
+                ? new Commit(
+                        input.next(),
                         new CommitMetadata(
-                                epoch, committed().facts(), committed().checkpoints()));
+                                epoch,
+                                task().facts(),
+                                checkpointer.toName(),
+                                isCheckpointed(),
+                                committed().errors(),
+                                false))
+                : new Commit(committedOffset(), committed().withEpoch(epoch));
+    }
+
+    private boolean isCheckpointed() {
+        return checkpointer.isCurrent() && !task().hasPendingSteps();
+    }
+
+    private boolean isCaughtUp() {
+        return !hasWork()
+                && input.next() >= slot.client().lastSeenEnd(partition).orElse(0);
     }
 
     @Override
@@ -231,8 +250,15 @@ final class StatefulPartition extends OwnedPartition {
     void betweenBatches(boolean stopping) {
         if (phase == Phase.RUNNING) {
             checkpointer.afterCommit(task(), committedOffset(), stopping);
-            if (checkpointer.hasUnnamed()) {
+            boolean draining = slot.signals().drain() == DrainNote.Step.HOLD;
+            if (draining && isCaughtUp()) {
+                checkpointer.forDrain(task(), committedOffset());
+            }
+            if (checkpointer.hasUnnamed() || isCheckpointed() != committed().checkpointed()) {
                 markDirty(slot.now());
+                if (draining) {
+                    slot.batch().hurry(slot.now());
+                }
             }
         }
     }

@@ -1,7 +1,7 @@
 package dev.millrace.worker.watch;
 
 import dev.millrace.engine.plan.StatefulStage;
-import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import dev.millrace.worker.slot.JobRuntime;
 import dev.millrace.worker.slot.StageSignals;
 import java.util.HashMap;
@@ -67,7 +67,7 @@ final class Backlog {
     }
 
     private long mostUnread(StatefulStage shuffle) {
-        JobRecord.StageTopic stage = runtime.record().stage(shuffle.name());
+        StageTopic stage = runtime.record().stage(shuffle.name());
         List<Long> ends = runtime.cluster().writtenOffsets(stage.topic(), stage.knownPartitions());
         return runtime.cluster().committed(stage.group(), stage.topic(), false).entrySet().stream()
                 .filter(position -> position.getKey() < ends.size())

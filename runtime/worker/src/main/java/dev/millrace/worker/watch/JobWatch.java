@@ -6,7 +6,9 @@ import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Trigger;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.worker.errand.TopicCheck;
+import dev.millrace.worker.record.DrainNote;
 import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import dev.millrace.worker.slot.JobRuntime;
 import dev.millrace.worker.slot.Problems;
 import dev.millrace.worker.slot.StageSignals;
@@ -33,6 +35,8 @@ public final class JobWatch {
     private final Map<String, StageSignals> signals;
     private final Supplier<@Nullable Problem> halts;
     private final Backlog backlog;
+    private final Notes notes;
+    private final GroupMirror mirror;
     private final Set<String> partlyUnowned = new HashSet<>();
     private List<StageShape> shapes;
     private Map<String, List<Long>> ends = Map.of();
@@ -41,6 +45,7 @@ public final class JobWatch {
     private long backlogAt;
     private long drainUntil = Long.MAX_VALUE;
     private boolean completed;
+    private boolean retired;
     private @Nullable Problem trouble;
     private @Nullable Problem pause;
     private volatile View view;
@@ -50,12 +55,16 @@ public final class JobWatch {
      *
      * @param ends each stage's readable end offsets, by partition
      * @param problem one that pauses the job stays for good
+     * @param draining whether an errand has the sources held
+     * @param retired whether an errand has ended the run; this too stays for good
      */
     public record View(
             List<StageShape> shapes,
             Map<String, List<Long>> ends,
             boolean completed,
-            @Nullable Problem problem) {}
+            @Nullable Problem problem,
+            boolean draining,
+            boolean retired) {}
 
     /** @param halts gives the first reason to pause that a slot has met, if any */
     public JobWatch(
@@ -68,7 +77,9 @@ public final class JobWatch {
         this.halts = halts;
         this.backlog = new Backlog(runtime, signals);
         this.shapes = shapes;
-        this.view = new View(shapes, ends, false, null);
+        this.notes = new Notes(runtime);
+        this.mirror = new GroupMirror(runtime, signals);
+        this.view = new View(shapes, ends, false, null, false, false);
         this.surveyAt = now() + SURVEY_INTERVAL_MILLIS;
     }
 
@@ -79,7 +90,7 @@ public final class JobWatch {
 
     /** Does what is due. It may block for as long as a call to the brokers does. */
     public void tick() {
-        if (pause != null) {
+        if (retired) {
             return;
         }
         Problem halt = halts.get();
@@ -87,23 +98,49 @@ public final class JobWatch {
             drainUntil = now() + DRAIN_PATIENCE_MILLIS;
             // A slot sees only the effect of a deleted or recreated topic; the survey names the cause.
             surveyAt = now();
-            hold(true);
         }
         try {
-            if (now() >= surveyAt) {
+            notes.refresh();
+            steer(halt);
+            if (pause == null && !retired && now() >= surveyAt) {
                 survey();
             }
-            if (trouble == null) {
+            if (pause == null && !retired && trouble == null) {
                 observe(halt);
             }
         } catch (RuntimeException e) {
-            note(Problems.of(e, runtime.job()));
+            if (pause == null) {
+                note(Problems.of(e, runtime.job()));
+            }
         }
+        steer(halt);
+        Problem shown = pause != null || trouble == null || trouble.reason().pauses() ? pause : trouble;
+        view = new View(shapes, ends, completed, retired ? pause : shown, notes.step() == DrainNote.Step.HOLD, retired);
+    }
+
+    /** Tells the slots whether to take input, and what an errand wants of them. */
+    private void steer(@Nullable Problem halt) {
+        DrainNote.Step step = notes.step();
+        retired = retired
+                || step == DrainNote.Step.RETIRE
+                || signals.values().stream().anyMatch(StageSignals::isClosed);
         boolean lostTopic = trouble != null
-                && (trouble.reason() == Reason.TopicNotFound || trouble.reason().pauses());
-        hold(halt != null || lostTopic);
-        Problem shown = trouble == null || trouble.reason().pauses() ? pause : trouble;
-        view = new View(shapes, ends, completed, shown);
+                && (trouble.reason() == Reason.TopicNotFound
+                        || trouble.reason() == Reason.TopicDeleted
+                        || trouble.reason().pauses());
+        boolean holdsSources = halt != null || pause != null || lostTopic || retired || step == DrainNote.Step.HOLD;
+        for (StageShape shape : shapes) {
+            StageSignals stage = signalsOf(shape.name());
+            stage.setDrain(retired ? DrainNote.Step.RETIRE : step);
+            // Once the job pauses, nothing looks at the backlog any more, so it must hold nothing back.
+            stage.setHeld((holdsSources && shape.source())
+                    || (halt == null && trouble == null && congested.contains(shape.name())));
+        }
+    }
+
+    /** Call it once the slots have ended. Safe for any thread. */
+    public void close() {
+        mirror.copy();
     }
 
     private void observe(@Nullable Problem halt) {
@@ -120,7 +157,7 @@ public final class JobWatch {
         JobRecord.Pass pass = signalsOf(shapes.get(0).name()).pass();
         completed = pass != null
                 && Passes.isComplete(runtime.record(), pass, name -> {
-                    JobRecord.StageTopic stage = runtime.record().stage(name);
+                    StageTopic stage = runtime.record().stage(name);
                     return runtime.cluster().committed(stage.group(), stage.topic(), false);
                 });
     }
@@ -141,11 +178,11 @@ public final class JobWatch {
     private void survey() {
         Cluster cluster = runtime.cluster();
         JobRecord record = runtime.record();
-        shapes = TopicCheck.shapes(
-                runtime.plan(), record, TopicCheck.describe(cluster, runtime.job(), runtime.plan(), record));
+        shapes = TopicCheck.survey(cluster, runtime.job(), runtime.plan(), record);
+        mirror.copy();
         Map<String, List<Long>> surveyed = new HashMap<>();
         for (StageShape shape : shapes) {
-            JobRecord.StageTopic stage = record.stage(shape.name());
+            StageTopic stage = record.stage(shape.name());
             signalsOf(shape.name()).sawPartitions(shape.partitions());
             surveyed.put(shape.name(), cluster.endOffsets(stage.topic(), shape.partitions()));
             rebalanceIfUnowned(shape, cluster.describeGroup(stage.group()));
@@ -155,6 +192,7 @@ public final class JobWatch {
             // Outside Kubernetes, worker 0 begins a pass whenever it starts, and the others may be running.
             runtime.folder()
                     .read()
+                    .filter(stored -> stored.run() == record.run())
                     .map(JobRecord::pass)
                     .ifPresent(pass -> signals.values().forEach(stage -> stage.setPass(pass)));
         }
@@ -170,11 +208,6 @@ public final class JobWatch {
             partlyUnowned.remove(shape.name());
             signalsOf(shape.name()).wantRebalance();
         }
-    }
-
-    private void hold(boolean sources) {
-        shapes.forEach(shape ->
-                signalsOf(shape.name()).setHeld((sources && shape.source()) || congested.contains(shape.name())));
     }
 
     private StageSignals signalsOf(String stage) {

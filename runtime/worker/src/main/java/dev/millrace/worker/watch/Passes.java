@@ -3,6 +3,7 @@ package dev.millrace.worker.watch;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -26,7 +27,7 @@ public final class Passes {
     static boolean isComplete(
             JobRecord record, JobRecord.Pass pass, Function<String, Map<Integer, Position>> committed) {
         return record.stages().entrySet().stream().allMatch(entry -> {
-            JobRecord.StageTopic stage = entry.getValue();
+            StageTopic stage = entry.getValue();
             List<JobRecord.End> ends = pass.ends().get(entry.getKey());
             Map<Integer, Position> positions = committed.apply(entry.getKey());
             return IntStream.range(0, ends == null ? stage.knownPartitions() : ends.size())

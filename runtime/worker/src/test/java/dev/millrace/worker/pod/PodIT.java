@@ -95,7 +95,8 @@ class PodIT {
         }
 
         assertThat(errand(Errand.SEAL).problem()).isNull();
-        assertThat(internalNames()).hasSize(5);
+        assertThat(internalNames()).hasSize(6);
+        job.with("/deletionPolicy", "Delete");
         assertThat(errand(Errand.CLEANUP).problem()).isNull();
         Eventually.holds(() -> assertThat(internalNames()).isEmpty());
         assertThat(new FolderStore(job.checkpoints()).list(EventJob.NAMESPACE + "/"))
@@ -128,7 +129,9 @@ class PodIT {
     void aStartedJobWhoseRecordIsNotInTheStoreDoesNotStartAfresh() throws Exception {
         var started = new JobDocument(EventJob.NAMESPACE, job.name(), uid, job.spec(), true);
 
-        assertThat(Errands.run(Errand.PREPARE, started, named()).problem().reason())
+        assertThat(Errands.run(Errand.PREPARE, started, named(), folder)
+                        .problem()
+                        .reason())
                 .isEqualTo(Reason.PlanChanged);
         assertThat(internalNames()).isEmpty();
     }
@@ -155,7 +158,8 @@ class PodIT {
                 EventJob.NAMESPACE, job.name(), UUID.randomUUID().toString(), job.spec(), false);
 
         assertThat(errand(Errand.PREPARE).problem().reason()).isEqualTo(Reason.ProgressLost);
-        assertThat(Errands.run(Errand.PREPARE, appliedAgain, named()).problem()).isNull();
+        assertThat(Errands.run(Errand.PREPARE, appliedAgain, named(), folder).problem())
+                .isNull();
     }
 
     @Test
@@ -170,8 +174,6 @@ class PodIT {
 
         assertThat(errand(Errand.PREPARE).stages()).contains(new StageShape(EventJob.TOTALS_STAGE, false, 1));
         Eventually.holds(() -> assertThat(internalNames()).isEmpty());
-        job.with("/kafka/prefix", "other");
-        assertThat(errand(Errand.PREPARE).problem().reason()).isEqualTo(Reason.PlanChanged);
     }
 
     @Test
@@ -235,7 +237,7 @@ class PodIT {
     }
 
     private ErrandResult errand(Errand errand) {
-        return Errands.run(errand, document(), named());
+        return Errands.run(errand, document(), named(), job.newFolder());
     }
 
     private List<String> internalNames() throws Exception {

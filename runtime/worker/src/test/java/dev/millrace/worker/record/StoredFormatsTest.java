@@ -3,6 +3,7 @@ package dev.millrace.worker.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
@@ -29,10 +30,14 @@ class StoredFormatsTest {
     @Test
     void commitMetadataVersion1() {
         var metadata = new CommitMetadata(
-                3, new TaskFacts(1000, true, 2, 4, 5, 6, 7), List.of(new CheckpointRef(3, 9, 40, 1700, 123)));
+                3,
+                new TaskFacts(1000, true, 2, 4, 5, 6, 7),
+                List.of(new CheckpointRef(3, 9, 40, 1700, 123)),
+                false,
+                ErrorTally.NONE,
+                false);
 
         assertThat(CommitMetadata.of(new Position(42, METADATA_1), "t", 0)).isEqualTo(metadata);
-        assertThat(metadata.at(42).metadata()).isEqualTo(METADATA_1);
     }
 
     @Test
@@ -41,16 +46,17 @@ class StoredFormatsTest {
                 "u",
                 1,
                 "c",
+                "millrace",
                 2,
-                Map.of("kafka.prefix", "millrace"),
-                Map.of("orders", new JobRecord.StageTopic("t", "id", "g", 3, null)),
+                new JobVersion(new JsonMapper().createObjectNode(), null, Map.of()),
+                Map.of("orders", new StageTopic("t", "id", "g", 3, true, List.of(), null)),
+                new Lineage(List.of(), List.of(), null, List.of(), 0),
                 true,
-                new JobRecord.Parked(1700, Map.of("orders", Map.of(0, new Position(15, "m")))),
+                new JobRecord.Parked(1700, Map.of("orders", Map.of(0, new Position(15, "m"))), null, null),
                 2,
                 new JobRecord.Pass(2, 1, Map.of("orders", List.of(new JobRecord.End(20, false)))));
 
         assertThat(JobRecord.FORMAT.read(RECORD_1)).isEqualTo(record);
-        assertThat(JobRecord.FORMAT.write(record)).isEqualTo(RECORD_1);
     }
 
     @Test
@@ -59,7 +65,10 @@ class StoredFormatsTest {
         var metadata = new CommitMetadata(
                 most,
                 new TaskFacts(Long.MIN_VALUE, false, most, most, most, most, most),
-                Collections.nCopies(20, new CheckpointRef(most, most, most, most, most)));
+                Collections.nCopies(20, new CheckpointRef(most, most, most, most, most)),
+                false,
+                ErrorTally.NONE.withBad(most).skipping(most),
+                false);
 
         assertThat(metadata.at(0).metadata()).hasSizeLessThan(4096);
     }
@@ -67,7 +76,7 @@ class StoredFormatsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''                         | has no format version
-            {"version":2}              | has format version 2
+            {"version":9}              | has format version 9
             {"version":1,"epoch":null} | is damaged
             reset by hand              | is damaged
             """)

@@ -1,0 +1,61 @@
+package dev.millrace.worker.errand;
+
+import dev.millrace.worker.record.DrainNote;
+import dev.millrace.worker.record.JobRecord;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a {@link DrainNote} from lapsing for as long as the errand lives. */
+final class Lease implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
+    private static final long TERM_MILLIS = 20_000;
+    private static final long RENEWAL_MILLIS = 5000;
+
+    private final Site site;
+    private final String group;
+    private final @Nullable String topic;
+    private final ScheduledExecutorService renewals = Executors.newSingleThreadScheduledExecutor();
+    private DrainNote.Step step = DrainNote.Step.RUN;
+
+    /** @param topic for the note's offset; null if the run has lost all its topics, and so runs nothing */
+    @SuppressWarnings("FutureReturnValueIgnored") // A renewal handles its own failure.
+    Lease(Site site, JobRecord record, @Nullable String topic) {
+        this.site = site;
+        this.group = record.names(site.folder().job()).notes();
+        this.topic = topic;
+        renewals.scheduleWithFixedDelay(this::renew, RENEWAL_MILLIS, RENEWAL_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    synchronized void set(DrainNote.Step next) {
+        step = next;
+        if (topic != null) {
+            new DrainNote(next, site.clock().millis() + TERM_MILLIS).write(site.cluster(), group, topic);
+        }
+    }
+
+    private synchronized void renew() {
+        if (step != DrainNote.Step.RUN) {
+            attempt(step);
+        }
+    }
+
+    private void attempt(DrainNote.Step next) {
+        try {
+            set(next);
+        } catch (RuntimeException e) {
+            LOG.warn("Cannot tell the workers to {}: {}", next, e.toString());
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        renewals.shutdown();
+        if (step != DrainNote.Step.RUN) {
+            attempt(DrainNote.Step.RUN);
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.millrace.worker.errand;
+
+import dev.millrace.connectors.kafka.Position;
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.job.Reset;
+import dev.millrace.crd.job.Source;
+import dev.millrace.engine.plan.SourceStage;
+import dev.millrace.engine.plan.Stage;
+import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.task.TaskFacts;
+import dev.millrace.engine.upgrade.Change;
+import dev.millrace.engine.upgrade.StateDiff;
+import dev.millrace.engine.upgrade.StateLayout;
+import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.ErrorTally;
+import dev.millrace.worker.record.InternalNames;
+import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.Lineage;
+import dev.millrace.worker.record.StageTopic;
+import dev.millrace.worker.savepoint.Savepoint;
+import dev.millrace.worker.savepoint.SourcePositions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the record of a run that has yet to be created. What can be refused is refused by the constructor, which changes nothing. */
+final class NewRun {
+    private final Site site;
+    private final Wanted wanted;
+    private final @Nullable Reset reset;
+    private final @Nullable StateDiff diff;
+    private final Map<String, SourceStart> sources = new TreeMap<>();
+
+    /**
+     * @param layout of the state so far; null if there is none
+     * @param before the sources so far
+     */
+    NewRun(
+            Site site,
+            Wanted wanted,
+            @Nullable StateLayout layout,
+            Map<String, SourcePositions> before,
+            @Nullable Reset reset) {
+        this.site = site;
+        this.wanted = wanted;
+        this.reset = reset;
+        this.diff = layout == null || (reset != null && reset.dropState()) ? null : wanted.diffFrom(layout);
+        if (diff != null && diff.isRefused() && !site.job().upgrade().dropState()) {
+            throw new JobException(Reason.IncompatibleState, diff.refusal());
+        }
+        for (Stage stage : wanted.plan().stages()) {
+            if (stage instanceof SourceStage) {
+                Source source = site.job().source(stage.name());
+                sources.put(
+                        source.name(),
+                        SourceStart.of(site, source, wanted.topic(source.topic()), before.get(source.name()), reset));
+            }
+        }
+    }
+
+    Set<String> kept() {
+        return diff == null ? Set.of() : diff.kept();
+    }
+
+    /** What the user should hear. */
+    String summary() {
+        List<String> parts = new ArrayList<>();
+        if (reset != null) {
+            parts.add(
+                    "reset " + reset.nonce() + " was made" + (reset.dropState() ? ", and all state was dropped" : ""));
+        }
+        if (diff != null) {
+            diff.changes().stream()
+                    .filter(change -> change.kind() == Change.Kind.INCOMPATIBLE || change.kind() == Change.Kind.REMOVED)
+                    .forEach(change -> parts.add("the state of " + change.stage() + " was dropped"));
+        }
+        return String.join("; ", parts);
+    }
+
+    /** The part of a record that comes from the job's life so far. */
+    record Past(
+            String uid,
+            int run,
+            Lineage lineage,
+            @Nullable Integer shufflePartitions,
+            long lastBarrier,
+            boolean activated) {
+        static Past of(JobRecord record) {
+            return new Past(
+                    record.uid(),
+                    record.run(),
+                    record.lineage(),
+                    record.shufflePartitions(),
+                    record.lastBarrier(),
+                    record.activated());
+        }
+    }
+
+    /**
+     * @param origin the savepoint that has the state; null if none is kept
+     * @param before the sources as they ended
+     */
+    JobRecord record(Past past, @Nullable String origin, Map<String, SourcePositions> before) {
+        var names = new InternalNames(site.job().kafka().prefix(), site.folder().job(), past.uid(), past.run() + 1);
+        Map<String, StageTopic> stages = new HashMap<>();
+        Map<String, Map<Integer, Position>> positions = new HashMap<>();
+        sources.forEach((name, start) -> {
+            Map<Integer, Position> at = start.positions(before.get(name), kept().isEmpty());
+            positions.put(name, at);
+            List<Long> offsets = IntStream.iterate(0, at::containsKey, partition -> partition + 1)
+                    .mapToObj(at::get)
+                    .map(Position::offset)
+                    .toList();
+            stages.put(
+                    name,
+                    new StageTopic(
+                            start.source().topic(),
+                            start.topic().id(),
+                            names.stage(name),
+                            offsets.size(),
+                            true,
+                            offsets,
+                            null));
+        });
+        int widest = sources.values().stream()
+                .mapToInt(start -> start.topic().partitions())
+                .max()
+                .orElseThrow();
+        int partitions = Objects.requireNonNullElse(
+                site.job().parallelism().shufflePartitions(),
+                Objects.requireNonNullElse(past.shufflePartitions(), widest));
+        Set<String> inherited = origin == null ? Set.of() : kept();
+        Map<String, List<Savepoint.Part>> state = origin == null || inherited.isEmpty()
+                ? Map.of()
+                : site.savepoints().read(origin).state();
+        for (Stage stage : wanted.plan().stages()) {
+            if (stage instanceof StatefulStage) {
+                String name = names.stage(stage.name());
+                stages.put(
+                        stage.name(),
+                        new StageTopic(name, null, name, partitions, false, Collections.nCopies(partitions, 0L), null));
+                positions.put(stage.name(), shuffleStart(partitions, state.getOrDefault(stage.name(), List.of())));
+            }
+        }
+        return new JobRecord(
+                past.uid(),
+                names.run(),
+                site.cluster().id(),
+                names.prefix(),
+                partitions,
+                wanted.version(),
+                stages,
+                past.lineage().after(reset).withOrigin(origin, inherited),
+                past.activated(),
+                new JobRecord.Parked(site.clock().millis(), positions, null, null),
+                past.lastBarrier(),
+                null);
+    }
+
+    /** The first task takes over the stage's count of bad rows, so that the job's total holds. */
+    private static Map<Integer, Position> shuffleStart(int partitions, List<Savepoint.Part> parts) {
+        ErrorTally total = ErrorTally.NONE.withBad(
+                parts.stream().mapToLong(Savepoint.Part::badRows).sum());
+        return IntStream.range(0, partitions)
+                .boxed()
+                .collect(Collectors.toMap(
+                        partition -> partition,
+                        partition -> CommitMetadata.starting(
+                                        TaskFacts.INITIAL, partition == 0 ? total : ErrorTally.NONE)
+                                .at(0)));
+    }
+}

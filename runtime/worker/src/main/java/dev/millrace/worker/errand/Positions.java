@@ -1,0 +1,115 @@
+package dev.millrace.worker.errand;
+
+import dev.millrace.connectors.kafka.Cluster;
+import dev.millrace.connectors.kafka.Position;
+import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The positions of a run's tasks, by stage and partition. Any may be missing, if the brokers have lost it. */
+record Positions(JobRecord record, Map<String, Map<Integer, Position>> byStage) {
+    /**
+     * What the brokers have, and where they have nothing, what is parked, which is never newer.
+     *
+     * @param settled whether to wait for the outcome of open transactions
+     */
+    static Positions read(Cluster cluster, JobRecord record, boolean settled) {
+        JobRecord.Parked parked = record.parked();
+        Map<String, Map<Integer, Position>> positions = new TreeMap<>();
+        record.stages().forEach((name, stage) -> {
+            Map<Integer, Position> found =
+                    new TreeMap<>(parked == null ? Map.of() : parked.positions().getOrDefault(name, Map.of()));
+            found.putAll(cluster.committed(stage.group(), stage.topic(), settled));
+            positions.put(name, found);
+        });
+        return new Positions(record, positions);
+    }
+
+    /** One task's position. */
+    record Task(String stage, int partition, long offset, CommitMetadata metadata) {
+        Position with(UnaryOperator<CommitMetadata> change) {
+            return change.apply(metadata).at(offset);
+        }
+
+        @Override
+        public String toString() {
+            return "partition " + partition + " of stage " + stage;
+        }
+    }
+
+    Map<Integer, Position> of(String stage) {
+        return byStage.getOrDefault(stage, Map.of());
+    }
+
+    Stream<Task> tasks(String stage) {
+        String topic = record.stage(stage).topic();
+        return of(stage).entrySet().stream()
+                .map(entry -> new Task(
+                        stage,
+                        entry.getKey(),
+                        entry.getValue().offset(),
+                        CommitMetadata.of(entry.getValue(), topic, entry.getKey())));
+    }
+
+    Stream<Task> statefulTasks() {
+        return record.stagesReading(false).stream().flatMap(this::tasks);
+    }
+
+    /** Without those that something other than the job has committed, which are as good as lost. */
+    Positions readable() {
+        Map<String, Map<Integer, Position>> kept = new TreeMap<>();
+        byStage.forEach((stage, positions) -> {
+            Map<Integer, Position> own = new TreeMap<>(positions);
+            own.values().removeIf(position -> !CommitMetadata.isReadable(position));
+            kept.put(stage, own);
+        });
+        return new Positions(record, kept);
+    }
+
+    Positions map(Function<Task, Position> change) {
+        Map<String, Map<Integer, Position>> changed = new TreeMap<>();
+        byStage.keySet()
+                .forEach(stage -> changed.put(stage, tasks(stage).collect(Collectors.toMap(Task::partition, change))));
+        return new Positions(record, changed);
+    }
+
+    Positions closed(boolean closed) {
+        return map(task -> task.with(metadata -> metadata.withClosed(closed)));
+    }
+
+    OptionalInt firstLost(String stage) {
+        return IntStream.range(0, record.stage(stage).knownPartitions())
+                .filter(partition -> !of(stage).containsKey(partition))
+                .findFirst();
+    }
+
+    /** Whether every task is where the run began, so that the run has written nothing. */
+    boolean isUntouched() {
+        return record.stages().keySet().stream().allMatch(stage -> {
+            List<Long> start = record.stage(stage).start();
+            return firstLost(stage).isEmpty()
+                    && tasks(stage)
+                            .allMatch(task -> task.partition() < start.size()
+                                    && task.offset() == start.get(task.partition())
+                                    && task.metadata().facts().steps() == 0);
+        });
+    }
+
+    /** Commits a stage's positions. Kafka refuses while its group has a member. */
+    void commit(Cluster cluster, String stage) {
+        if (!of(stage).isEmpty()) {
+            StageTopic topic = record.stage(stage);
+            cluster.evictMembers(topic.group());
+            cluster.commit(topic.group(), topic.topic(), of(stage));
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.millrace.worker.errand;
+
+import dev.millrace.connectors.FileAccess;
+import dev.millrace.connectors.kafka.Cluster;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.savepoint.Savepoints;
+import java.nio.file.Path;
+import java.time.InstantSource;
+
+/**
+ * What every errand works with.
+ *
+ * @param job the spec that the errand was sent with, which may be an edit of the one in the record
+ * @param scratch a local folder
+ */
+public record Site(
+        JobDefinition job,
+        JobFolder folder,
+        Cluster cluster,
+        FileAccess files,
+        Path scratch,
+        InstantSource clock,
+        StandIn.Factory standIns) {
+    Savepoints savepoints() {
+        return new Savepoints(folder);
+    }
+
+    ErrandResult.Saved describe(String savepoint) {
+        return savepoints().describe(savepoint, job.checkpoint());
+    }
+}

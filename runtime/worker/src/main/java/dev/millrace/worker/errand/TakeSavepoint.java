@@ -1,0 +1,47 @@
+package dev.millrace.worker.errand;
+
+import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.engine.binary.UnreadableException;
+import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.record.JobRecord;
+
+/** Writes a savepoint of a job that goes on. Its output waits for the drain, but not for the copying. */
+public final class TakeSavepoint {
+    private TakeSavepoint() {}
+
+    /** @throws JobException if the job cannot be drained; it goes on all the same */
+    public static ErrandResult.Saved run(Site site) {
+        JobRecord record = site.folder().read().orElseThrow(() -> site.folder().recordLost(JobFolder.APPLY_AGAIN));
+        JobRecord.Parked parked = record.parked();
+        if (parked != null && parked.savepoint() != null) {
+            return site.describe(parked.savepoint());
+        }
+        try (var drain = new Drain(site, record)) {
+            Drain.Outcome drained = drain.await(Drain.Effort.WORKERS);
+            if (drained.obstacle() != null) {
+                throw failure("the job cannot be drained: " + drained.obstacle());
+            }
+            drain.release();
+            JobRecord known = record.knowing(drained.positions().byStage());
+            String name = site.savepoints()
+                    .write(known, drained.positions().byStage(), site.clock().millis(), site.scratch());
+            Retention.add(
+                    site,
+                    known.withLineage(known.lineage()
+                            .withSavepointNonce(
+                                    site.job().operations().savepoint().nonce())),
+                    name);
+            return site.describe(name);
+        } catch (UnreadableException e) {
+            throw failure("a checkpoint cannot be copied: " + e.getMessage());
+        }
+    }
+
+    private static JobException failure(String why) {
+        return new JobException(
+                Reason.CannotDrain,
+                "no savepoint was written, because " + why + ". The job goes on, and it is tried again");
+    }
+}

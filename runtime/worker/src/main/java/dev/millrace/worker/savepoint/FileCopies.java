@@ -1,0 +1,55 @@
+package dev.millrace.worker.savepoint;
+
+import dev.millrace.engine.checkpoint.Folders;
+import dev.millrace.engine.checkpoint.StoredFile;
+import dev.millrace.engine.storage.ObjectStore;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/**
+ * Copies files between or within stores, through the local disk. A store could copy by itself, but not check the
+ * copy, and a savepoint must never be made of a damaged checkpoint: it may soon be all that is left.
+ */
+final class FileCopies {
+    private static final int THREADS = 4;
+
+    private FileCopies() {}
+
+    /** One file, with its key in each store. */
+    record Copy(StoredFile file, String from, String to) {}
+
+    /** @throws UnreadableException if a file is missing or damaged */
+    static void run(List<Copy> copies, ObjectStore from, ObjectStore to, Path scratch) {
+        ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+        try {
+            copies.stream()
+                    .map(copy -> CompletableFuture.runAsync(() -> copy(copy, from, to, scratch), threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private static void copy(Copy copy, ObjectStore from, ObjectStore to, Path scratch) {
+        try {
+            Path folder = Files.createTempDirectory(Files.createDirectories(scratch), "copy-");
+            try {
+                to.upload(copy.to(), copy.file().fetch(from, copy.from(), folder));
+            } finally {
+                Folders.delete(folder);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

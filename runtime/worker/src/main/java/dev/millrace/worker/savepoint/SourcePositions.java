@@ -1,0 +1,40 @@
+package dev.millrace.worker.savepoint;
+
+import dev.millrace.connectors.kafka.Position;
+import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.StageTopic;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/**
+ * How far a source was read.
+ *
+ * @param knownPartitions each of these should have a position; a later one without is yet to be read
+ */
+public record SourcePositions(String topic, String topicId, int knownPartitions, Map<Integer, Position> positions) {
+    /** @param positions by stage and partition */
+    public static Map<String, SourcePositions> of(JobRecord record, Map<String, Map<Integer, Position>> positions) {
+        Map<String, SourcePositions> sources = new TreeMap<>();
+        for (String name : record.stagesReading(true)) {
+            StageTopic stage = record.stage(name);
+            sources.put(
+                    name,
+                    new SourcePositions(
+                            stage.topic(),
+                            Objects.requireNonNull(stage.topicId()),
+                            stage.knownPartitions(),
+                            positions.getOrDefault(name, Map.of())));
+        }
+        return sources;
+    }
+
+    /** The first partition that has lost its position. */
+    public OptionalInt firstLost() {
+        return IntStream.range(0, knownPartitions)
+                .filter(partition -> !positions.containsKey(partition))
+                .findFirst();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.millrace.worker.slot;
+
+import dev.millrace.crd.protocol.SlotLoad;
+import org.jspecify.annotations.Nullable;
+
+/** Measures a slot for its {@link SlotLoad}. Times are epoch milliseconds. */
+final class LoadMeter {
+    private static final long WINDOW_MILLIS = 5000;
+
+    private long working;
+    private long waiting;
+    private double busy;
+    private long endedByTime;
+    private long endedBySize;
+    private long sizeStreak;
+    private SlotLoad.@Nullable LastBatch last;
+
+    /** The wait for a commit counts as neither, since more slots would each wait as long. */
+    void spent(long workingMillis, long waitingMillis) {
+        working += workingMillis;
+        waiting += waitingMillis;
+        if (working + waiting >= WINDOW_MILLIS) {
+            busy = (double) working / (working + waiting);
+            working = 0;
+            waiting = 0;
+        }
+    }
+
+    void committed(SlotLoad.LastBatch batch, boolean full) {
+        last = batch;
+        endedBySize += full ? 1 : 0;
+        endedByTime += full ? 0 : 1;
+        sizeStreak = full ? sizeStreak + 1 : 0;
+    }
+
+    SlotLoad load() {
+        return new SlotLoad(busy, endedByTime, endedBySize, sizeStreak, last);
+    }
+}
