@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -39,6 +40,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -58,6 +60,9 @@ public final class KafkaCluster implements Cluster {
             TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
             Integer.toString(2 << 20));
     private static final Duration PROPAGATION = Duration.ofSeconds(10);
+
+    /** Longer than a dead worker's transaction lasts, at the usual length of a batch. */
+    private static final Duration SETTLING = Duration.ofSeconds(30);
 
     private final KafkaSettings kafka;
     private final ClientSettings settings;
@@ -139,9 +144,7 @@ public final class KafkaCluster implements Cluster {
     }
 
     private List<Long> offsets(String topic, int partitions, OffsetSpec which, IsolationLevel isolation) {
-        List<TopicPartition> all = IntStream.range(0, partitions)
-                .mapToObj(partition -> new TopicPartition(topic, partition))
-                .toList();
+        List<TopicPartition> all = partitions(topic, partitions);
         var answer = admin.listOffsets(
                 all.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
                 new ListOffsetsOptions(isolation));
@@ -152,23 +155,54 @@ public final class KafkaCluster implements Cluster {
 
     @Override
     public Map<Integer, Position> committed(String group, String topic, boolean settled) {
-        return Offsets.positions(topic, offsetsOf(group, settled));
+        return Offsets.positions(
+                topic,
+                settled ? settledOffsets(group, topic) : offsetsOf(group, new ListConsumerGroupOffsetsSpec(), false));
+    }
+
+    /**
+     * The admin client leaves out a partition whose transaction is open, where a consumer would ask again. Asked for by
+     * name, one that merely has no offset is there, with a null.
+     */
+    private Map<TopicPartition, OffsetAndMetadata> settledOffsets(String group, String topic) {
+        Topic found = describeTopics(List.of(topic)).get(topic);
+        if (found == null) {
+            return Map.of();
+        }
+        List<TopicPartition> all = partitions(topic, found.partitions());
+        long deadline = System.nanoTime() + SETTLING.toNanos();
+        while (true) {
+            Map<TopicPartition, OffsetAndMetadata> offsets =
+                    offsetsOf(group, new ListConsumerGroupOffsetsSpec().topicPartitions(all), true);
+            if (offsets.keySet().containsAll(all)) {
+                return offsets;
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new TimeoutException("a transaction of group " + group + " stays open");
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+        }
+    }
+
+    private static List<TopicPartition> partitions(String topic, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(partition -> new TopicPartition(topic, partition))
+                .toList();
     }
 
     @Override
     public List<String> metadata(String group) {
-        return offsetsOf(group, false).values().stream()
+        return offsetsOf(group, new ListConsumerGroupOffsetsSpec(), false).values().stream()
                 .filter(Objects::nonNull)
                 .map(OffsetAndMetadata::metadata)
                 .toList();
     }
 
-    private Map<TopicPartition, OffsetAndMetadata> offsetsOf(String group, boolean settled) {
+    private Map<TopicPartition, OffsetAndMetadata> offsetsOf(
+            String group, ListConsumerGroupOffsetsSpec which, boolean settled) {
         var options = new ListConsumerGroupOffsetsOptions().requireStable(settled);
-        return awaitUnless(
-                        GroupIdNotFoundException.class,
-                        admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata())
-                .orElse(Map.of());
+        return await(
+                admin.listConsumerGroupOffsets(Map.of(group, which), options).partitionsToOffsetAndMetadata(group));
     }
 
     @Override
