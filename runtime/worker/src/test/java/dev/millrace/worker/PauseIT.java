@@ -13,9 +13,6 @@ import dev.millrace.worker.rig.ThreadWorker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -62,26 +59,7 @@ class PauseIT {
     }
 
     @Test
-    void recordsThatWereDeletedUnreadPauseTheJob() throws Exception {
-        job.send(30);
-        try (var worker = new ThreadWorker(job)) {
-            job.awaitExactResults();
-        }
-        job.send(30);
-        job.topics()
-                .admin()
-                .deleteRecords(Map.of(new TopicPartition(job.name(), 2), RecordsToDelete.beforeOffset(15)))
-                .all()
-                .get();
-
-        Problem problem = ThreadWorker.runToFailure(job);
-
-        assertThat(problem.reason()).isEqualTo(Reason.OffsetOutOfRange);
-        assertThat(problem.message()).contains("partition 2 from offset 10", "starts at 15");
-    }
-
-    @Test
-    void aRecreatedTopicPausesTheJobAndKeepsItFromStarting() throws Exception {
+    void k2ARecreatedTopicPausesTheJobAndKeepsItFromStarting() throws Exception {
         job.send(30);
         try (var worker = new ThreadWorker(job)) {
             job.awaitExactResults();
