@@ -63,7 +63,7 @@ class ProcessorSimulationTest {
         assertThat(outcome.allLines()).hasSizeGreaterThan(LINES);
     }
 
-    private static JobPlan plan(boolean clocked, String sql) {
+    static JobPlan plan(boolean clocked, String sql) {
         Source lefts = Jobs.watermarked(
                 Jobs.source("lefts", "id BIGINT; k STRING; n INT; d DOUBLE; w DECIMAL(30,4); s STRING; ts TIMESTAMP"),
                 new Source.Watermark("ts", Duration.ofMillis(Streams.DELAY_MILLIS), null, Duration.ofHours(1)));

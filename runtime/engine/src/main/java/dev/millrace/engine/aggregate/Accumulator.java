@@ -17,6 +17,11 @@ sealed interface Accumulator permits Counter, Distinct, DoubleSum, ExactSum, Ext
         throw new IllegalStateException(getClass().getSimpleName() + " takes no partial aggregates");
     }
 
+    /** Puts its part of a group that is not retractable into a partial aggregate. Only combinable calls are asked. */
+    default void export(Group group, Partial into) {
+        throw new IllegalStateException(getClass().getSimpleName() + " makes no partial aggregates");
+    }
+
     /** @param from is not retractable, and has not changed if it is taken out again */
     void merge(Group from, Group into, int sign);
 

@@ -5,6 +5,7 @@ import dev.millrace.engine.data.Row;
 import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.plan.Keyed;
 import dev.millrace.engine.state.Bucket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
@@ -18,6 +19,10 @@ public final class Aggregator {
     private final int[] arguments;
 
     private final int words;
+    private final List<Share> shares = new ArrayList<>();
+
+    /** One call's words and prefixes, each from the first up to, and without, the end. */
+    record Share(int firstWord, int endWord, int firstPrefix, int endPrefix) {}
 
     public Aggregator(Keyed input, List<Aggregate> calls) {
         Layout layout = new Layout();
@@ -26,11 +31,31 @@ public final class Aggregator {
                 .toArray();
         accumulators = new Accumulator[calls.size()];
         for (int i = 0; i < accumulators.length; i++) {
+            int firstWord = layout.words();
+            int firstPrefix = layout.prefixes();
             accumulators[i] = arguments[i] == ALL_ROWS
                     ? new Counter(ALL_ROWS, 0)
                     : accumulator(calls.get(i), arguments[i], input, layout);
+            shares.add(new Share(firstWord, layout.words(), firstPrefix, layout.prefixes()));
         }
         words = layout.words();
+    }
+
+    int words() {
+        return words;
+    }
+
+    Share share(int call) {
+        return shares.get(call);
+    }
+
+    void export(Group group, Partial into) {
+        into.reset(group.rows());
+        for (int i = 0; i < accumulators.length; i++) {
+            if (arguments[i] != ALL_ROWS) {
+                accumulators[i].export(group, into);
+            }
+        }
     }
 
     private static Accumulator accumulator(Aggregate call, int argument, Keyed input, Layout layout) {

@@ -48,6 +48,11 @@ record Column(int field, DataType type, int count, int sum, int min, int max, in
         return end == count + 1;
     }
 
+    /** Of one call's column: where its summary comes among those of its field, in a partial aggregate. */
+    int place() {
+        return (hasSum() ? 1 : 0) + (hasMin() ? 2 : 0) + (hasMax() ? 3 : 0);
+    }
+
     /** The word that holds the result of MIN or of MAX. */
     int extreme(Aggregate call) {
         return call.function() == Function.MIN ? min : max;

@@ -16,6 +16,11 @@ record Counter(int argument, int count) implements Accumulator {
     }
 
     @Override
+    public void export(Group group, Partial into) {
+        into.counts[argument] = group.word(count);
+    }
+
+    @Override
     public void merge(Group from, Group into, int sign) {
         into.addToWord(count, sign * from.word(count));
     }

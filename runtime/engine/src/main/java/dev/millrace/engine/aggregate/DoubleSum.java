@@ -29,6 +29,12 @@ record DoubleSum(Aggregate call, int argument, int count) implements Accumulator
     }
 
     @Override
+    public void export(Group group, Partial into) {
+        into.counts[argument] = group.word(count);
+        into.sums.setDouble(argument, total(group));
+    }
+
+    @Override
     public void merge(Group from, Group into, int sign) {
         into.addToWord(count + ABOVE_ALL, sign * from.word(count + ABOVE_ALL));
         into.addToWord(count + BELOW_ALL, sign * from.word(count + BELOW_ALL));
@@ -65,12 +71,16 @@ record DoubleSum(Aggregate call, int argument, int count) implements Accumulator
             out.setNull(field);
             return;
         }
-        double sum = get(group, SUM)
+        double sum = total(group);
+        double value = call.function() == Aggregate.Function.AVG ? sum / (double) group.word(count) : sum;
+        out.setDouble(field, call.result().kind() == DataType.Kind.FLOAT ? (float) value : value);
+    }
+
+    private double total(Group group) {
+        return get(group, SUM)
                 + get(group, ERROR)
                 + (group.word(count + ABOVE_ALL) > 0 ? Double.POSITIVE_INFINITY : 0)
                 + (group.word(count + BELOW_ALL) > 0 ? Double.NEGATIVE_INFINITY : 0);
-        double value = call.function() == Aggregate.Function.AVG ? sum / (double) group.word(count) : sum;
-        out.setDouble(field, call.result().kind() == DataType.Kind.FLOAT ? (float) value : value);
     }
 
     private double get(Group group, int word) {

@@ -20,6 +20,14 @@ record ExactSum(Aggregate call, int argument, int scale, int count) implements A
     }
 
     @Override
+    public void export(Group group, Partial into) {
+        long low = group.word(count + 1);
+        into.counts[argument] = group.word(count);
+        into.sums.setLong(argument, low);
+        into.wraps[argument] = group.word(count + 2) - (low >> 63);
+    }
+
+    @Override
     public void merge(Group from, Group into, int sign) {
         include(into, from.word(count), from.word(count + 1), from.word(count + 2), sign);
     }

@@ -66,6 +66,14 @@ final class Extreme implements Accumulator {
         add(group, greatest ? partial.greatest : partial.least, 0, 1);
     }
 
+    /** It does not know how many values there were, and nothing but a count would ask. */
+    @Override
+    public void export(Group group, Partial into) {
+        Row best = greatest ? into.greatest : into.least;
+        result(group, best, argument);
+        into.counts[argument] = best.isNull(argument) ? 0 : 1;
+    }
+
     @Override
     public void merge(Group from, Group into, int sign) {
         result(from, scratch, argument);

@@ -21,6 +21,10 @@ final class Layout {
         return prefix.toArray();
     }
 
+    int prefixes() {
+        return collections;
+    }
+
     int words() {
         return words;
     }

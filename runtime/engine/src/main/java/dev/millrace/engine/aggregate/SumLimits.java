@@ -1,11 +1,9 @@
 package dev.millrace.engine.aggregate;
 
 import dev.millrace.engine.data.BadRowException;
-import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.Keyed;
 import dev.millrace.engine.state.GroupTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +19,9 @@ public final class SumLimits {
     /** ...and a combiner goes on while its sum is below this part. So no partial aggregate overflows by itself. */
     private static final int PARTIAL_SHARE = 4;
 
-    /** The words are the first of the two that hold the sum, in a {@link GroupTable}'s entry and in a {@link Group}. */
-    private record Limit(Aggregate call, int field, long max, long maxCombined, int tableWord, int groupWord) {
+    /** The words are the first of the two that hold the sum, in an entry of either kind of {@link GroupTable}, and in a {@link Group}. */
+    private record Limit(
+            Aggregate call, int field, long max, long maxCombined, int tableWord, int separateWord, int groupWord) {
         /** Each addend is a signed long, plus a count of times 2^64. */
         void check(long low, long wraps, long moreLow, long moreWraps) {
             long sum = low + moreLow;
@@ -35,7 +34,8 @@ public final class SumLimits {
 
         void check(GroupTable table, int entry, long low, long wraps) {
             long[] words = table.words();
-            check(words[entry + tableWord], words[entry + tableWord + 1], low, wraps);
+            int at = entry + (table.isSeparate() ? separateWord : tableWord);
+            check(words[at], words[at + 1], low, wraps);
         }
 
         void check(Group group, long low, long wraps) {
@@ -49,19 +49,24 @@ public final class SumLimits {
     /** An updating input has no limits: a row that was refused would still be retracted. */
     public SumLimits(Aggregation aggregation) {
         List<Limit> found = new ArrayList<>();
-        List<Column> columns = new Accumulators(aggregation).columns();
-        int groupWord = 1;
-        for (Aggregate call : aggregation.calls()) {
+        Accumulators shared = new Accumulators(aggregation);
+        Accumulators separate = new Accumulators(aggregation);
+        separate.separate();
+        Aggregator groups = new Aggregator(aggregation.input(), aggregation.calls());
+        for (int i = 0; i < aggregation.calls().size(); i++) {
+            Aggregate call = aggregation.calls().get(i);
             long max = maxOf(call);
             if (max > 0 && !aggregation.input().updating()) {
                 int field = Objects.requireNonNull(call.argument());
-                Column column = columns.stream()
-                        .filter(each -> each.field() == field)
-                        .findFirst()
-                        .orElseThrow();
-                found.add(new Limit(call, field, max, max / ROW_SHARE, column.sum(), groupWord + 1));
+                found.add(new Limit(
+                        call,
+                        field,
+                        max,
+                        max / ROW_SHARE,
+                        shared.sumWord(i),
+                        separate.sumWord(i),
+                        groups.share(i).firstWord() + 1));
             }
-            groupWord += groupWords(call, aggregation.input());
         }
         limits = found.toArray(Limit[]::new);
     }
@@ -77,26 +82,6 @@ public final class SumLimits {
             case INT -> Integer.MAX_VALUE;
             case BIGINT -> Long.MAX_VALUE;
             default -> 0;
-        };
-    }
-
-    /** How many words {@link Aggregator} gives the call. Its {@link Layout} is a stored format, so this cannot drift. */
-    private static int groupWords(Aggregate call, Keyed input) {
-        Integer argument = call.argument();
-        if (argument == null) {
-            return 0;
-        }
-        DataType.Storage storage = input.type(argument).storage();
-        return switch (call.function()) {
-            case COUNT -> 1;
-            case MIN, MAX -> storage == DataType.Storage.LONG || storage == DataType.Storage.DOUBLE ? 2 : 0;
-            case FIRST_VALUE, LAST_VALUE, LISTAGG -> 0;
-            case SUM, AVG ->
-                switch (storage) {
-                    case DOUBLE -> DoubleSum.WORDS;
-                    case BIG_DECIMAL -> 1;
-                    default -> ExactSum.WORDS;
-                };
         };
     }
 

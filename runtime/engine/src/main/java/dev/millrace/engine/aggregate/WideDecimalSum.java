@@ -23,6 +23,12 @@ record WideDecimalSum(Aggregate call, int argument, int scale, int count, byte[]
     }
 
     @Override
+    public void export(Group group, Partial into) {
+        into.counts[argument] = group.word(count);
+        into.sums.setBigDecimal(argument, new BigDecimal(sum(group), scale));
+    }
+
+    @Override
     public void merge(Group from, Group into, int sign) {
         include(into, from.word(count), sum(from), sign);
     }

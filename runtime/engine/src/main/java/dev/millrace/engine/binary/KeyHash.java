@@ -12,6 +12,20 @@ public final class KeyHash {
         return (int) (((hash(PARTITION_SEED, key, offset, length) >>> 32) * partitions) >>> 32);
     }
 
+    /** The lowest of one count's partitions that shares keys with a partition of another count. */
+    public static int firstOverlap(int partition, int partitions, int otherPartitions) {
+        return (int) ((firstHash(partition, partitions) * otherPartitions) >>> 32);
+    }
+
+    /** Likewise the highest. */
+    public static int lastOverlap(int partition, int partitions, int otherPartitions) {
+        return (int) (((firstHash(partition + 1, partitions) - 1) * otherPartitions) >>> 32);
+    }
+
+    private static long firstHash(int partition, int partitions) {
+        return (((long) partition << 32) + partitions - 1) / partitions;
+    }
+
     /** Places the key in a task's cache, and orders it in its store. Never negative. */
     public static int forState(byte[] key, int offset, int length) {
         return (int) (hash(STATE_SEED, key, offset, length) >>> 33);

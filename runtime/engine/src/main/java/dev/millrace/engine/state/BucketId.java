@@ -47,6 +47,20 @@ final class BucketId implements Comparable<BucketId> {
         return new BucketId(bytes, in.readLong());
     }
 
+    static StoredEntry entryOf(byte[] storeKey, byte[] value) {
+        BinaryReader in = new BinaryReader().wrap(storeKey, HASH_BYTES);
+        int end = in.readSize() + in.position();
+        int kind = Byte.toUnsignedInt(storeKey[in.position()]);
+        in.seek(in.position() + 1);
+        long qualifier = in.readLong();
+        return new StoredEntry(
+                kind,
+                qualifier,
+                Arrays.copyOfRange(storeKey, in.position(), end),
+                Arrays.copyOfRange(storeKey, end, storeKey.length),
+                value);
+    }
+
     long qualifier() {
         return qualifier;
     }

@@ -1,6 +1,5 @@
 package dev.millrace.engine.state;
 
-import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
@@ -91,7 +90,7 @@ public final class GroupCache implements AutoCloseable {
     private Space space(long id) {
         Space space = spaces.get(id);
         if (space == null) {
-            space = new Space(new GroupTable(codec.words(), meter), !stored.has(id));
+            space = new Space(new GroupTable(codec, meter), !stored.has(id));
             spaces.put(id, space);
         }
         return space;
@@ -157,8 +156,7 @@ public final class GroupCache implements AutoCloseable {
     public void snapshot(Path folder, ByteSink facts) throws IOException {
         save(spaces);
         store.snapshot(folder);
-        Binary.writeLong(facts, stored.floor());
-        Binary.writeBoolean(facts, store.exists());
+        new GroupFacts(stored.floor(), store.exists(), codec.isSeparate()).write(facts);
     }
 
     /**
@@ -167,8 +165,12 @@ public final class GroupCache implements AutoCloseable {
      * @throws UnreadableException if what it reads of the files is damaged, or of a later release
      */
     public void restore(BinaryReader facts) {
+        GroupFacts read = GroupFacts.read(facts);
+        if (read.separate()) {
+            codec.separate();
+        }
         RocksStore.restoring(() -> {
-            stored.restore(facts.readLong(), facts.readBoolean());
+            stored.restore(read.floor(), read.hasFiles());
             long entryBytes = TYPICAL_ENTRY_BYTES + (long) codec.words() * Long.BYTES;
             if (store.exists() && store.estimateKeys() * entryBytes < budget.getAsLong()) {
                 warmUp();
@@ -181,7 +183,7 @@ public final class GroupCache implements AutoCloseable {
         long room = budget.getAsLong() / 4 * 3;
         long id = stored.first();
         while (id != NO_SPACE && meter.bytes() < room) {
-            GroupTable table = new GroupTable(codec.words(), meter);
+            GroupTable table = new GroupTable(codec, meter);
             long next = stored.loadAfter(StoreKeys.marker(id), table, () -> meter.bytes() < room);
             spaces.put(id, new Space(table, next != id));
             id = next == id ? NO_SPACE : next;

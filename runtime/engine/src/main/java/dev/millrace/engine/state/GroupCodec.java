@@ -10,6 +10,11 @@ public interface GroupCodec {
 
     void write(GroupTable table, int entry, ByteSink out);
 
-    /** Adds what {@link #write} wrote to an entry. On a new entry, that restores it exactly. */
-    void merge(BinaryReader in, GroupTable table, int entry);
+    /** Restores what {@link #write} wrote, into a new entry. */
+    void load(BinaryReader in, GroupTable table, int entry);
+
+    /** Gives each aggregate words of its own, as groups need whose aggregates began at different times. Call before any is made. */
+    void separate();
+
+    boolean isSeparate();
 }

@@ -28,6 +28,7 @@ public final class GroupTable {
     private static final int KEY_LENGTH_MASK = (1 << 24) - 1;
 
     private final int stateWords;
+    private final boolean separate;
     private final HeapMeter meter;
     private final List<Object> objects = new ArrayList<>();
 
@@ -41,7 +42,16 @@ public final class GroupTable {
     private int size;
     private long bytes;
 
+    GroupTable(GroupCodec codec, HeapMeter meter) {
+        this(codec.words(), codec.isSeparate(), meter);
+    }
+
     public GroupTable(int stateWords, HeapMeter meter) {
+        this(stateWords, false, meter);
+    }
+
+    private GroupTable(int stateWords, boolean separate, HeapMeter meter) {
+        this.separate = separate;
         this.stateWords = stateWords;
         this.meter = meter;
         charge(EMPTY_TABLE_BYTES);
@@ -50,6 +60,11 @@ public final class GroupTable {
     /** The array that holds every entry's state. An insertion may replace it. */
     public long[] words() {
         return words;
+    }
+
+    /** See {@link GroupCodec#separate}. */
+    public boolean isSeparate() {
+        return separate;
     }
 
     public int size() {

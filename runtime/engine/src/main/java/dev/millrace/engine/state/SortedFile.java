@@ -28,8 +28,18 @@ final class SortedFile implements AutoCloseable {
     }
 
     void put(ByteSink key, ByteSink value) {
-        keyBuffer = fill(keyBuffer, key);
-        valueBuffer = fill(valueBuffer, value);
+        keyBuffer = fill(keyBuffer, key.array(), key.size());
+        valueBuffer = fill(valueBuffer, value.array(), value.size());
+        putBuffers();
+    }
+
+    void put(byte[] key, byte[] value) {
+        keyBuffer = fill(keyBuffer, key, key.length);
+        valueBuffer = fill(valueBuffer, value, value.length);
+        putBuffers();
+    }
+
+    private void putBuffers() {
         try {
             writer.put(keyBuffer, valueBuffer);
         } catch (RocksDBException e) {
@@ -49,9 +59,9 @@ final class SortedFile implements AutoCloseable {
         writer.finish();
     }
 
-    private static ByteBuffer fill(ByteBuffer buffer, ByteSink content) {
-        ByteBuffer roomy = content.size() <= buffer.capacity() ? buffer : ByteBuffer.allocateDirect(2 * content.size());
-        return roomy.clear().put(content.array(), 0, content.size()).flip();
+    private static ByteBuffer fill(ByteBuffer buffer, byte[] content, int size) {
+        ByteBuffer roomy = size <= buffer.capacity() ? buffer : ByteBuffer.allocateDirect(2 * size);
+        return roomy.clear().put(content, 0, size).flip();
     }
 
     @Override

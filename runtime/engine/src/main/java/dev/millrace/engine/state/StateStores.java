@@ -2,7 +2,6 @@ package dev.millrace.engine.state;
 
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -41,13 +40,20 @@ public final class StateStores implements AutoCloseable {
      * @param cacheBytes the heap that it may use now
      */
     public GroupCache open(Path folder, GroupCodec codec, LongSupplier cacheBytes) {
-        return new GroupCache(new RocksStore(folder, this::newOptions), codec, budget(cacheBytes));
+        return new GroupCache(groupStore(folder), codec, budget(cacheBytes));
     }
 
     /** Likewise, for an operator that keeps more of a key than a few words. */
     public Buckets openBuckets(Path folder, LongSupplier cacheBytes) {
-        Supplier<Options> options = () -> newOptions().useFixedLengthPrefixExtractor(BucketId.HASH_BYTES);
-        return new Buckets(new RocksStore(folder, options), budget(cacheBytes));
+        return new Buckets(bucketStore(folder), budget(cacheBytes));
+    }
+
+    RocksStore groupStore(Path folder) {
+        return new RocksStore(folder, this::newOptions);
+    }
+
+    RocksStore bucketStore(Path folder) {
+        return new RocksStore(folder, () -> newOptions().useFixedLengthPrefixExtractor(BucketId.HASH_BYTES));
     }
 
     private LongSupplier budget(LongSupplier cacheBytes) {

@@ -2,6 +2,7 @@ package dev.millrace.engine.state;
 
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.Envelope;
+import dev.millrace.engine.binary.KeyHash;
 import dev.millrace.engine.data.ByteSink;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -53,6 +54,14 @@ final class StoreKeys {
         ByteSink out = new ByteSink(HEADER_BYTES + table.keyLength(entry) + Long.BYTES);
         write(space, table, entry, out);
         return out.toArray();
+    }
+
+    static byte[] of(long space, byte[] key) {
+        return ByteBuffer.allocate(HEADER_BYTES + key.length)
+                .putLong(space ^ Long.MIN_VALUE)
+                .putInt(KeyHash.forState(key, 0, key.length))
+                .put(key)
+                .array();
     }
 
     /** Sorts entries, in place, as the store orders their keys. */

@@ -111,7 +111,7 @@ final class StoredGroups {
         for (int i = 0; i < count; i++) {
             byte[] value = values.get(i);
             if (value != null) {
-                codec.merge(reader.wrap(value, 0), batch.table(keys[i]), batch.entry(keys[i]));
+                codec.load(reader.wrap(value, 0), batch.table(keys[i]), batch.entry(keys[i]));
             }
         }
     }
@@ -119,7 +119,7 @@ final class StoredGroups {
     /** The groups that follow a key within its space, as many as make a page; none at the space's end. */
     GroupTable pageAfter(byte[] storeKey) {
         HeapMeter meter = new HeapMeter();
-        GroupTable page = new GroupTable(codec.words(), meter);
+        GroupTable page = new GroupTable(codec, meter);
         loadAfter(storeKey, page, () -> meter.bytes() < PAGE_BYTES);
         return page;
     }
@@ -141,7 +141,7 @@ final class StoredGroups {
             int length = key.length - StoreKeys.HEADER_BYTES;
             int hash = StoreKeys.hash(key);
             if (table.find(hash, key, StoreKeys.HEADER_BYTES, length) == GroupTable.ABSENT) {
-                codec.merge(reader.wrap(value, 0), table, table.insert(hash, key, StoreKeys.HEADER_BYTES, length));
+                codec.load(reader.wrap(value, 0), table, table.insert(hash, key, StoreKeys.HEADER_BYTES, length));
             }
             return true;
         });

@@ -9,7 +9,7 @@ import java.util.List;
 
 /** The entries that the store has yet to hear of. One that is removed before it is saved never reaches it. */
 final class UnsavedEntries {
-    private static final int VERSION = 1;
+    static final int VERSION = 1;
 
     /** Sorts before all ids, and holds the version. Being in every file, it makes them overlap, so that they get merged. */
     private static final byte[] MARKER = new byte[BucketId.HASH_BYTES];
@@ -26,6 +26,10 @@ final class UnsavedEntries {
             return false;
         });
         return Arrays.copyOf(MARKER, MARKER.length + 1);
+    }
+
+    static byte[] marker() {
+        return MARKER.clone();
     }
 
     void add(Entry entry) {

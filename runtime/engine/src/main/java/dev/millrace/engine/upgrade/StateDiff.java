@@ -1,49 +1,54 @@
 package dev.millrace.engine.upgrade;
 
-import java.util.ArrayList;
+import dev.millrace.engine.upgrade.Change.Kind;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What an edit does to a job's state. */
+/**
+ * What an edit does to a job's state.
+ *
+ * @param changes one for each stateful stage of either plan, by their names
+ */
 public record StateDiff(List<Change> changes) {
+    /** Not symmetric: the way back may need a transfer where the way there did not. */
     public static StateDiff between(StateLayout before, StateLayout after) {
-        List<Change> changes = new ArrayList<>();
-        after.stages().forEach((name, stage) -> {
-            StageLayout old = before.stages().get(name);
-            Change.Kind kind = stage.equals(old) ? Change.Kind.UNCHANGED : Change.Kind.INCOMPATIBLE;
-            changes.add(new Change(name, old == null ? Change.Kind.NEW : kind, ""));
-        });
-        before.stages().keySet().stream()
-                .filter(name -> !after.stages().containsKey(name))
-                .forEach(name -> changes.add(new Change(name, Change.Kind.REMOVED, "")));
-        return new StateDiff(changes);
+        return new StateDiff(new Verdicts(before, after).all());
     }
 
     public boolean isRefused() {
-        return changes.stream().anyMatch(change -> change.kind() == Change.Kind.INCOMPATIBLE);
+        return of(EnumSet.of(Kind.INCOMPATIBLE)).findAny().isPresent();
     }
 
     /** Why the edit is refused, and the way on. */
     public String refusal() {
-        return "the edit cannot read the job's state. Undo it, or set spec.upgrade.onIncompatible: DropState";
+        return "the edit cannot go on from the job's state. "
+                + of(EnumSet.of(Kind.INCOMPATIBLE))
+                        .map(change -> "Stage " + change.stage() + ": " + change.detail() + ". ")
+                        .collect(Collectors.joining())
+                + "Undo the edit, or to drop that state, set spec.upgrade.onIncompatible: DropState";
     }
 
-    /** The stages that start from their old state. */
+    /** The stages that start from their old state. All others of the new plan start empty. */
     public Set<String> kept() {
-        return changes.stream()
-                .filter(change -> change.kind().compareTo(Change.Kind.MIGRATED) <= 0)
+        return of(EnumSet.of(Kind.UNCHANGED, Kind.RECODED, Kind.MIGRATED))
                 .map(Change::stage)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
     public boolean isUnchanged() {
-        return changes.stream().allMatch(change -> change.kind() == Change.Kind.UNCHANGED);
+        return of(EnumSet.of(Kind.UNCHANGED)).count() == changes.size();
     }
 
     /** Whether the new plan can go on with the old one's shuffles and snapshots. */
     public boolean sharesShuffles() {
-        return changes.stream().allMatch(change -> change.kind().compareTo(Change.Kind.RECODED) <= 0);
+        return of(EnumSet.of(Kind.UNCHANGED, Kind.RECODED)).count() == changes.size();
+    }
+
+    private Stream<Change> of(Set<Kind> kinds) {
+        return changes.stream().filter(change -> kinds.contains(change.kind()));
     }
 }

@@ -1,0 +1,124 @@
+package dev.millrace.engine.keyed;
+
+import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.RowChange;
+import dev.millrace.engine.binary.Sortable;
+import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.plan.Deduplication;
+import dev.millrace.engine.plan.Join;
+import dev.millrace.engine.plan.OperatorPlan;
+import dev.millrace.engine.plan.Rank;
+import dev.millrace.engine.plan.Sessions;
+import dev.millrace.engine.state.Bucket;
+import dev.millrace.engine.state.StoredEntry;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries the rows that a join, a top-N, a deduplication, sessions or a sink's key keep over to other fields and to another TTL. */
+public final class RowMigration implements Migration {
+    private final OperatorPlan plan;
+    private final List<RowChange> rows;
+    private final TtlChange ttl;
+    private final Consumer<StoredEntry> out;
+    private @Nullable StoredEntry previous;
+
+    /** @param rows one for each input */
+    public RowMigration(OperatorPlan plan, List<RowChange> rows, TtlChange ttl, Consumer<StoredEntry> out) {
+        this.plan = plan;
+        this.rows = rows;
+        this.ttl = ttl;
+        this.out = out;
+    }
+
+    @Override
+    public void accept(StoredEntry entry) {
+        if (ttl.takes(entry)) {
+            return;
+        }
+        if (TimerEntries.isTimer(entry)) {
+            out.accept(entry);
+        } else if (plan instanceof Join join) {
+            joined(join, entry);
+        } else if (plan instanceof Rank rank) {
+            ranked(rank, entry);
+        } else if (plan instanceof Deduplication) {
+            first(entry);
+        } else if (plan instanceof Sessions) {
+            out.accept(entry.kind() == SessionWindows.CONTENT ? entry.withValue(changed(entry, 0)) : entry);
+        } else {
+            live(entry);
+        }
+    }
+
+    private void joined(Join join, StoredEntry row) {
+        int side = row.kind();
+        if (join.bounds() != null) {
+            out.accept(row.withValue(rows.get(side).apply(row.key(), row.value(), IntervalJoin.FIELDS)));
+            return;
+        }
+        byte[] value = rows.get(side).apply(row.key(), row.value(), RegularJoin.FIELDS);
+        long deadline = moveDeadline(value, RegularJoin.DEADLINE);
+        byte[] entryKey = join.inputs().get(side).updating()
+                ? Sortable.of(RegularJoin.hash(value), Sortable.readLong(row.entryKey(), Long.BYTES))
+                : row.entryKey();
+        out.accept(row.with(entryKey, value));
+        ttl.schedule(deadline, row.key(), RegularJoin.part(side, entryKey));
+    }
+
+    /** The deadlines' own bucket is made anew from the rows. */
+    private void ranked(Rank rank, StoredEntry row) {
+        if (row.kind() != Standings.ROWS) {
+            return;
+        }
+        cover(row);
+        if (!rank.input().updating()) {
+            out.accept(row.entryKey().length == 0 ? row : row.withValue(changed(row, 0)));
+            return;
+        }
+        byte[] value = changed(row, Standings.FIELDS);
+        moveDeadline(value, Long.BYTES);
+        ByteSink key = new ByteSink(row.entryKey().length + value.length);
+        key.write(row.entryKey(), 0, row.entryKey().length - (row.value().length - Standings.FIELDS));
+        key.write(value, Standings.FIELDS, value.length - Standings.FIELDS);
+        byte[] entryKey = key.toArray();
+        out.accept(row.with(entryKey, value));
+        if (ttl.isOn()) {
+            out.accept(new StoredEntry(
+                    Standings.DEADLINES, 0, row.key(), Standings.deadlineKey(value, entryKey), Bucket.NOTHING));
+        }
+    }
+
+    /** Only a row that waits for the watermark has a value, and its TTL has not begun. */
+    private void first(StoredEntry entry) {
+        if (entry.value().length == 0) {
+            cover(entry);
+            out.accept(entry);
+        } else {
+            out.accept(entry.withValue(changed(entry, Long.BYTES)));
+        }
+    }
+
+    private void live(StoredEntry row) {
+        cover(row);
+        long deadline = ttl.moved(~Sortable.readLong(row.entryKey(), 0));
+        out.accept(row.with(Sortable.of(~deadline, Sortable.readLong(row.entryKey(), Long.BYTES)), changed(row, 0)));
+    }
+
+    private byte[] changed(StoredEntry row, int headerBytes) {
+        return rows.get(0).apply(row.key(), row.value(), headerBytes);
+    }
+
+    private long moveDeadline(byte[] value, int at) {
+        long deadline = ttl.moved(Binary.word(value, at, Long.BYTES));
+        Binary.putWord(value, at, deadline);
+        return deadline;
+    }
+
+    private void cover(StoredEntry entry) {
+        if (!entry.sharesBucketWith(previous)) {
+            ttl.cover(entry.key());
+        }
+        previous = entry;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.millrace.engine.upgrade;
+
+import dev.millrace.engine.plan.Lineage;
+import dev.millrace.engine.upgrade.Change.Kind;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges each stage of an edited job, first by itself and then beside the others. */
+final class Verdicts {
+    private final StateLayout before;
+    private final StateLayout after;
+    private final Map<String, StageEdit> edits = new TreeMap<>();
+    private final Map<String, Change> changes = new TreeMap<>();
+
+    Verdicts(StateLayout before, StateLayout after) {
+        this.before = before;
+        this.after = after;
+        after.stages().forEach((name, stage) -> {
+            StageLayout old = before.stages().get(name);
+            if (old != null) {
+                edits.put(name, new StageEdit(old, stage));
+            }
+        });
+    }
+
+    List<Change> all() {
+        List<String> added = onlyIn(after);
+        added.forEach(name -> changes.put(name, new Change(name, Kind.NEW, "")));
+        onlyIn(before).forEach(name -> changes.put(name, removed(name, added)));
+        Retractions retractions = new Retractions(edits);
+        edits.forEach((name, edit) -> changes.put(
+                name,
+                edit.obstacle()
+                        .or(() -> renumbering(name, edit))
+                        .or(() -> retractions.obstacle(edit))
+                        .map(obstacle -> new Change(name, Kind.INCOMPATIBLE, obstacle))
+                        .orElseGet(() -> new Change(name, kindOf(edit), EditNotes.of(edit)))));
+        boolean spreading = true;
+        while (spreading) {
+            spreading = spread();
+        }
+        return List.copyOf(changes.values());
+    }
+
+    private List<String> onlyIn(StateLayout layout) {
+        return layout.stages().keySet().stream()
+                .filter(name -> !edits.containsKey(name))
+                .sorted()
+                .toList();
+    }
+
+    private Change removed(String name, List<String> added) {
+        if (after.statements().contains(ownerOf(name))) {
+            return new Change(name, Kind.INCOMPATIBLE, "the new query of " + ownerOf(name) + " has no such stage");
+        }
+        return added.isEmpty()
+                ? new Change(name, Kind.REMOVED, "")
+                : new Change(
+                        name,
+                        Kind.INCOMPATIBLE,
+                        "it is gone while " + added.get(0)
+                                + " is new, and state does not follow a new name; if the two are unrelated, make two edits");
+    }
+
+    private static Kind kindOf(StageEdit edit) {
+        if (!edit.keepsShuffle()) {
+            return Kind.MIGRATED;
+        }
+        return edit.before().lineage().code().equals(edit.after().lineage().code()) ? Kind.UNCHANGED : Kind.RECODED;
+    }
+
+    /** A name counts the operators of its kind, so moving one could pass for an edit of another's filter. */
+    private Optional<String> renumbering(String name, StageEdit edit) {
+        if (isAlike(edit.before(), edit.after())) {
+            return Optional.empty();
+        }
+        return Stream.concat(before.stages().keySet().stream(), after.stages().keySet().stream())
+                .filter(other -> ownerOf(other).equals(ownerOf(name)) && !other.equals(name))
+                .filter(other -> {
+                    StageLayout was = before.stages().get(other);
+                    StageLayout is = after.stages().get(other);
+                    return !isAlike(was, is) && (isAlike(was, edit.after()) || isAlike(edit.before(), is));
+                })
+                .min(Comparator.naturalOrder())
+                .map(other -> "it and " + other
+                        + " would be numbered anew, and take each other's state; put the new parts of the query last");
+    }
+
+    private static boolean isAlike(@Nullable StageLayout one, @Nullable StageLayout other) {
+        return one != null
+                && other != null
+                && one.core().equals(other.core())
+                && meaningOf(one).equals(meaningOf(other));
+    }
+
+    private static List<Object> meaningOf(StageLayout stage) {
+        Stream<Lineage.Value> fields = stage.lineage().inputs().stream().flatMap(input -> input.fields().stream());
+        return List.of(
+                stage.feeds().toList(),
+                Stream.concat(fields, stage.lineage().calls().stream())
+                        .map(Lineage.Value::ids)
+                        .toList());
+    }
+
+    /** The two ends of updating rows either both keep their state, or both start empty. Returns whether a verdict changed. */
+    private boolean spread() {
+        for (String reader : new TreeSet<>(after.stages().keySet())) {
+            List<String> producers = Objects.requireNonNull(after.stages().get(reader))
+                    .feeds()
+                    .filter(Lineage.Feed::updating)
+                    .map(Lineage.Feed::stage)
+                    .toList();
+            for (String producer : producers) {
+                if (spread(producer, reader)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean spread(String producer, String reader) {
+        if (isKept(producer) && kind(reader) == Kind.NEW) {
+            return refuse(reader, Retractions.unseenRows(producer));
+        }
+        if (isKept(producer) && kind(reader) == Kind.INCOMPATIBLE) {
+            return refuse(producer, "it must start empty with " + reader + ", which holds its results");
+        }
+        return kind(producer) == Kind.INCOMPATIBLE
+                && isKept(reader)
+                && refuse(reader, "it must start empty with " + producer + ", whose results it holds");
+    }
+
+    private boolean refuse(String stage, String why) {
+        changes.put(stage, new Change(stage, Kind.INCOMPATIBLE, why));
+        return true;
+    }
+
+    private Kind kind(String stage) {
+        return Objects.requireNonNull(changes.get(stage)).kind();
+    }
+
+    private boolean isKept(String stage) {
+        return edits.containsKey(stage) && kind(stage) != Kind.INCOMPATIBLE;
+    }
+
+    private static String ownerOf(String stage) {
+        return stage.substring(0, stage.lastIndexOf('.'));
+    }
+}
