@@ -13,6 +13,9 @@ watchNamespace: ""
 # The most slots that a stage of any job gets.
 maxParallelism: 64
 
+# How long a job's source or sink topic may stay deleted before the job is cancelled, which is final.
+topicDeletedSeconds: 300
+
 # Blocks of a job's spec, for jobs that leave them out: kafka, checkpoint and pod.
 # A job keeps the defaults that it first started with.
 defaults: {}

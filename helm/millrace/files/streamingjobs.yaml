@@ -706,6 +706,9 @@ spec:
             - "sources"
             type: "object"
             description: "What the job reads, computes and writes."
+            x-kubernetes-validations:
+            - rule: "!has(oldSelf.state) || oldSelf.state != 'Cancelled' || (has(self.state) && self.state == 'Cancelled')"
+              message: "state: Cancelled is final; delete the job and apply it again to go on from its savepoint"
           status:
             properties:
               batches:
@@ -862,7 +865,7 @@ spec:
                     description: "The errand that is under way, or waits to be tried again."
                     properties:
                       alone:
-                        description: "True if failing workers were stopped to make room for it."
+                        description: "True if the workers are stopped for it."
                         type: "boolean"
                       errand:
                         description: "The errand."
@@ -876,11 +879,23 @@ spec:
                       failures:
                         description: "How many tries have failed."
                         type: "integer"
+                      generation:
+                        description: "The spec's generation when the last try began."
+                        type: "integer"
+                      handover:
+                        description: "True once the workers are being replaced by those of its revision."
+                        type: "boolean"
+                      nonce:
+                        description: "The spec's savepoint.nonce then."
+                        type: "integer"
                       retryAt:
                         description: "When the next try starts. Absent while one is under way."
                         type: "string"
                       revision:
                         description: "The revision that it runs with."
+                        type: "string"
+                      since:
+                        description: "When the first try began."
                         type: "string"
                       trouble:
                         description: "Why the last try failed, or this one is stuck."
@@ -915,9 +930,65 @@ spec:
                             description: "The reason."
                             type: "string"
                         type: "object"
+                      generation:
+                        description: "The generation at which it was refused."
+                        type: "integer"
                       revision:
                         description: "The revision."
                         type: "string"
+                      upgrade:
+                        description: "Its spec.upgrade, unless that was absent."
+                        type: "string"
+                    type: "object"
+                  retiredSince:
+                    description: "Since when the workers have been retired, with no errand to put them back to work."
+                    type: "string"
+                  saving:
+                    description: "The savepoints that were asked for and taken."
+                    properties:
+                      location:
+                        description: "The newest savepoint's folder."
+                        type: "string"
+                      served:
+                        description: "The latest savepoint.nonce that has been served, or that of the first start."
+                        type: "integer"
+                      since:
+                        description: "From when savepoint.every is counted."
+                        type: "string"
+                      time:
+                        description: "When it was taken."
+                        type: "string"
+                    type: "object"
+                  scaling:
+                    description: "What spec.autoscale has measured and chosen."
+                    properties:
+                      sampledAt:
+                        description: "When the stages were last measured."
+                        type: "string"
+                      stages:
+                        description: "The stages."
+                        items:
+                          properties:
+                            busy:
+                              description: "How busy its busiest slot has been of late, in percent."
+                              type: "integer"
+                            calmSince:
+                              description: "Since when fewer slots would have done."
+                              type: "string"
+                            changedAt:
+                              description: "When that last changed."
+                              type: "string"
+                            name:
+                              description: "The stage's name."
+                              type: "string"
+                            pressedLagMs:
+                              description: "Its lag at the last sample, in milliseconds, if it was then short of slots."
+                              type: "integer"
+                            slots:
+                              description: "The slots that it asks for, of which other limits may grant fewer."
+                              type: "integer"
+                          type: "object"
+                        type: "array"
                     type: "object"
                   stop:
                     description: "Why the workers are stopped, if they are."
@@ -935,8 +1006,14 @@ spec:
                       generation:
                         description: "The generation of the spec that stopped."
                         type: "integer"
+                      nonce:
+                        description: "The savepoint.nonce that the seal began with."
+                        type: "integer"
+                      note:
+                        description: "What the seal had to say."
+                        type: "string"
                       phase:
-                        description: "Paused or Completed."
+                        description: "Paused, Completed or Cancelled."
                         enum:
                         - "Cancelled"
                         - "Completed"
@@ -946,9 +1023,83 @@ spec:
                         - "Running"
                         - "Upgrading"
                         type: "string"
+                      requested:
+                        description: "True if spec.state has been Paused since."
+                        type: "boolean"
+                      saved:
+                        description: "True if the seal left a savepoint."
+                        type: "boolean"
                       sealed:
                         description: "True once the committed positions are in the job record."
                         type: "boolean"
+                    type: "object"
+                  topicDeletedSince:
+                    description: "Since when a worker has reported a deleted topic."
+                    type: "string"
+                  trial:
+                    description: "Present until the spec in force has been healthy."
+                    properties:
+                      failure:
+                        description: "What was wrong when its time ran out. Absent until then."
+                        properties:
+                          message:
+                            description: "The reason in words."
+                            type: "string"
+                          reason:
+                            description: "The reason."
+                            type: "string"
+                        type: "object"
+                      fallback:
+                        description: "The spec before it, if that was ever healthy."
+                        properties:
+                          checkpointLocation:
+                            description: "Its checkpoint.location."
+                            type: "string"
+                          generation:
+                            description: "The newest generation that had this revision."
+                            type: "integer"
+                          restartNonce:
+                            description: "Its restartNonce."
+                            type: "integer"
+                          revision:
+                            description: "The revision."
+                            type: "string"
+                          trigger:
+                            description: "Its trigger."
+                            type: "string"
+                          workerImage:
+                            description: "The operator's worker image at first start, or at the last restartNonce."
+                            type: "string"
+                          workerImagePullPolicy:
+                            description: "That image's pull policy; empty for Kubernetes' default."
+                            type: "string"
+                        type: "object"
+                      refused:
+                        description: "Why the spec before it cannot be put back."
+                        properties:
+                          cause:
+                            description: "Why it was refused."
+                            properties:
+                              message:
+                                description: "The reason in words."
+                                type: "string"
+                              reason:
+                                description: "The reason."
+                                type: "string"
+                            type: "object"
+                          generation:
+                            description: "The generation at which it was refused."
+                            type: "integer"
+                          revision:
+                            description: "The revision."
+                            type: "string"
+                          upgrade:
+                            description: "Its spec.upgrade, unless that was absent."
+                            type: "string"
+                        type: "object"
+                      since:
+                        description: "Since when it has had the chance. Absent during a pause or an outage."
+                        type: "string"
                     type: "object"
                   workers:
                     description: "The worker pods whose restarts have been counted."
@@ -1050,7 +1201,7 @@ spec:
                 items:
                   properties:
                     limitedBy:
-                      description: "What keeps the stage from having more slots: partitions, maxPartitions, desired, maxParallelism, maxPods, or live while pods are missing."
+                      description: "What keeps the stage from having more slots: partitions, maxPartitions, desired, autoscale, maxParallelism, maxPods, or live while pods are missing."
                       type: "string"
                     liveSlots:
                       description: "The slots at work now."

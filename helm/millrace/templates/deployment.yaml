@@ -38,6 +38,8 @@ spec:
               value: {{ .Values.image.pullPolicy }}
             - name: MILLRACE_MAX_PARALLELISM
               value: {{ .Values.maxParallelism | int | quote }}
+            - name: MILLRACE_TOPIC_DELETED_SECONDS
+              value: {{ .Values.topicDeletedSeconds | int | quote }}
             {{- /* The kubelet expands $(NAME) in a value, and reads $$ as $. */}}
             - name: MILLRACE_DEFAULTS
               value: {{ include "millrace.defaults" . | replace "$" "$$" | quote }}

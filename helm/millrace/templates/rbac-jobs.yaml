@@ -21,6 +21,9 @@ rules:
   - apiGroups: [""]
     resources: [pods, configmaps]
     verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, delete]
   # list finds out why a pod could not be created or started.
   - apiGroups: [""]
     resources: [events]

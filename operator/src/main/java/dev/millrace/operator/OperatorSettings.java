@@ -6,6 +6,7 @@ import dev.millrace.crd.protocol.ProtocolJson;
 import dev.millrace.crd.slots.SlotPlan;
 import dev.millrace.operator.model.ClusterSettings;
 import dev.millrace.operator.model.WorkerImage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -17,6 +18,7 @@ import java.util.Map;
 record OperatorSettings(
         ClusterSettings cluster, String watchNamespace, String leaseName, String podName, String podNamespace) {
     private static final List<String> PULL_POLICIES = List.of("", "Always", "IfNotPresent", "Never");
+    private static final int TOPIC_DELETED_SECONDS = 300;
     private static final List<String> DEFAULT_BLOCKS = List.of("kafka", "checkpoint", "pod");
 
     /** @throws IllegalArgumentException naming the variable that is missing or wrong */
@@ -29,8 +31,8 @@ record OperatorSettings(
         ClusterSettings cluster = new ClusterSettings(
                 defaults(optional(environment, "MILLRACE_DEFAULTS", "{}")),
                 new WorkerImage(required(environment, "MILLRACE_WORKER_IMAGE"), pullPolicy),
-                maxParallelism(optional(
-                        environment, "MILLRACE_MAX_PARALLELISM", Integer.toString(SlotPlan.DEFAULT_MAX_PARALLELISM))));
+                count(environment, "MILLRACE_MAX_PARALLELISM", SlotPlan.DEFAULT_MAX_PARALLELISM),
+                Duration.ofSeconds(count(environment, "MILLRACE_TOPIC_DELETED_SECONDS", TOPIC_DELETED_SECONDS)));
         return new OperatorSettings(
                 cluster,
                 optional(environment, "MILLRACE_WATCH_NAMESPACE", ""),
@@ -52,9 +54,10 @@ record OperatorSettings(
         return value;
     }
 
-    private static int maxParallelism(String text) {
+    private static int count(Map<String, String> environment, String name, int fallback) {
+        String text = optional(environment, name, Integer.toString(fallback));
         if (!text.matches("[1-9][0-9]{0,8}")) {
-            throw new IllegalArgumentException("MILLRACE_MAX_PARALLELISM must be a whole number from 1 to 999999999");
+            throw new IllegalArgumentException(name + " must be a whole number from 1 to 999999999");
         }
         return Integer.parseInt(text);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.operator.model.ClusterSettings;
 import dev.millrace.operator.model.WorkerImage;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,8 @@ class OperatorSettingsTest {
 
         assertThat(OperatorSettings.from(environment))
                 .isEqualTo(new OperatorSettings(
-                        new ClusterSettings(Specs.yaml("{}"), new WorkerImage("worker:1", ""), 64),
+                        new ClusterSettings(
+                                Specs.yaml("{}"), new WorkerImage("worker:1", ""), 64, Duration.ofMinutes(5)),
                         "",
                         "millrace",
                         "operator-0",
@@ -32,6 +34,7 @@ class OperatorSettingsTest {
     @CsvSource(delimiter = '|', textBlock = """
             MILLRACE_WORKER_IMAGE             | ''
             MILLRACE_WORKER_IMAGE_PULL_POLICY | Sometimes
+            MILLRACE_TOPIC_DELETED_SECONDS    | 5m
             MILLRACE_MAX_PARALLELISM          | 0
             MILLRACE_MAX_PARALLELISM          | 99999999999
             MILLRACE_DEFAULTS                 | {"kafka": hunter2}

@@ -7,6 +7,7 @@ public enum SlotLimit {
     PARTITIONS("partitions"),
     MAX_PARTITIONS("maxPartitions"),
     DESIRED("desired"),
+    AUTOSCALE("autoscale"),
     MAX_PARALLELISM("maxParallelism"),
     MAX_PODS("maxPods");
 

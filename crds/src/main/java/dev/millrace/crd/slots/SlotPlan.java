@@ -1,5 +1,6 @@
 package dev.millrace.crd.slots;
 
+import dev.millrace.crd.job.Autoscale;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Parallelism;
 import dev.millrace.crd.job.Source;
@@ -24,12 +25,20 @@ public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
     /**
      * Gives each stage min(partitions, maxPartitions, desired, maxParallelism) slots. If {@code maxPods} cannot hold
      * them, the widest stages shrink first. Every stage keeps one slot and {@code maxPods} is never passed, so with
-     * more stages than places it is {@code slotsPerPod} that gives way.
+     * more stages than places it is {@code slotsPerPod} that gives way. With {@code autoscale}, this is where the job starts: at
+     * {@code desired}, brought within the autoscaler's bounds.
      */
     public static SlotPlan of(JobDefinition job, List<StageShape> shapes, int maxParallelism) {
+        return of(job, shapes, maxParallelism, Map.of());
+    }
+
+    /** @param scaled the slots that the autoscaler has chosen, by stage, which take the place of {@code desired} */
+    public static SlotPlan of(
+            JobDefinition job, List<StageShape> shapes, int maxParallelism, Map<String, Integer> scaled) {
         Parallelism parallelism = job.parallelism();
-        List<StageSlots> wanted =
-                shapes.stream().map(shape -> wanted(job, shape, maxParallelism)).toList();
+        List<StageSlots> wanted = shapes.stream()
+                .map(shape -> wanted(job, shape, maxParallelism, scaled))
+                .toList();
         List<StageSlots> stages = fit(wanted, (long) parallelism.maxPods() * parallelism.slotsPerPod());
         int slots = stages.stream().mapToInt(StageSlots::slots).sum();
         int pods = (slots + parallelism.slotsPerPod() - 1) / parallelism.slotsPerPod();
@@ -54,7 +63,8 @@ public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
         return new Orders(Collections.unmodifiableMap(own));
     }
 
-    private static StageSlots wanted(JobDefinition job, StageShape shape, int maxParallelism) {
+    private static StageSlots wanted(
+            JobDefinition job, StageShape shape, int maxParallelism, Map<String, Integer> scaled) {
         StageSlots stage =
                 new StageSlots(shape.name(), shape.partitions(), Math.max(1, shape.partitions()), SlotLimit.PARTITIONS);
         for (Source source : job.sources()) {
@@ -62,8 +72,17 @@ public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
                 stage = cap(stage, source.maxPartitions(), SlotLimit.MAX_PARTITIONS);
             }
         }
-        stage = cap(stage, job.parallelism().desired(), SlotLimit.DESIRED);
+        int desired = job.parallelism().desired();
+        Autoscale autoscale = job.operations().autoscale();
+        stage = autoscale == null
+                ? cap(stage, desired, SlotLimit.DESIRED)
+                : cap(stage, autoscaled(autoscale, scaled.getOrDefault(shape.name(), desired)), SlotLimit.AUTOSCALE);
         return cap(stage, maxParallelism, SlotLimit.MAX_PARALLELISM);
+    }
+
+    /** The slots that a stage asks for, within the autoscaler's bounds. */
+    public static int autoscaled(Autoscale bounds, int slots) {
+        return Math.max(bounds.min(), Math.min(bounds.max(), slots));
     }
 
     /** Finds the greatest width at which all stages fit, and gives the places left over to the first that want more. */

@@ -21,5 +21,5 @@ public record StageStatus(
         @JsonPropertyDescription("The slots at work now.") int liveSlots,
 
         @JsonPropertyDescription("What keeps the stage from having more slots: partitions, maxPartitions, desired,"
-                + " maxParallelism, maxPods, or live while pods are missing.")
+                + " autoscale, maxParallelism, maxPods, or live while pods are missing.")
         String limitedBy) {}

@@ -44,6 +44,11 @@ final class CrdGeneration {
             - {name: Reason, type: string, jsonPath: .status.reason, priority: 1, description: Why the job is in its phase.}
             """;
 
+    private static final String SPEC_RULES = """
+            - rule: "!has(oldSelf.state) || oldSelf.state != 'Cancelled' || (has(self.state) && self.state == 'Cancelled')"
+              message: "state: Cancelled is final; delete the job and apply it again to go on from its savepoint"
+            """;
+
     /** {@link StreamingJob}, with the spec's type in place of its JSON. */
     @Group(StreamingJob.GROUP)
     @Version(StreamingJob.VERSION)
@@ -69,6 +74,7 @@ final class CrdGeneration {
         ObjectNode schema = version.withObject("/schema/openAPIV3Schema");
         schema.putArray("required").add("spec");
         schema.withObject("/properties/spec").put("description", "What the job reads, computes and writes.");
+        schema.withObject("/properties/spec").set("x-kubernetes-validations", YAML.readTree(SPEC_RULES));
         schema.withObject("/properties/status").put("description", "What the operator last saw and decided.");
         return crd;
     }

@@ -35,6 +35,16 @@ class SlotPlanTest {
         assertThat(plan.stages().get(0).limitedBy().label()).isEqualTo(limit);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 16, , 3", "5, 16, , 5", "1, 2, , 2", "1, 16, 9, 9", "1, 4, 9, 4"})
+    void autoscaleStartsAtDesiredAndStaysWithinItsBounds(int min, int max, Integer chosen, int slots) {
+        JobDefinition job = SpecValidator.validate(
+                Specs.set(Specs.smallest(), "/autoscale", "{min: " + min + ", max: " + max + "}"));
+        assertThat(SlotPlan.of(job, shapes(20), 64, chosen == null ? Map.of() : Map.of("orders", chosen))
+                        .stages())
+                .containsExactly(new StageSlots("orders", 20, slots, SlotLimit.AUTOSCALE));
+    }
+
     @Test
     void maxPartitionsLeavesShufflesAlone() {
         assertThat(SlotPlan.of(job("8", "{desired: 64}"), shapes(30, 20, 20), 64)

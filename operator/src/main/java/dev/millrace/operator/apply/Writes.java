@@ -3,6 +3,7 @@ package dev.millrace.operator.apply;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.operator.decide.Action;
+import dev.millrace.operator.model.DisruptionBudgets;
 import dev.millrace.operator.model.ErrandPods;
 import dev.millrace.operator.model.JobId;
 import dev.millrace.operator.model.Marks;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -91,6 +93,11 @@ final class Writes {
                     .inNamespace(job.namespace())
                     .withName(job.workerSet())
                     .delete();
+        } else if (action instanceof Action.CreateBudget) {
+            PodDisruptionBudget budget = DisruptionBudgets.of(job);
+            write(budget, () -> create(budget, () -> {}));
+        } else if (action instanceof Action.DeleteBudget) {
+            client.resource(DisruptionBudgets.of(job)).delete();
         } else if (action instanceof Action.GiveOrders give) {
             String patch = json(Map.of("metadata", Map.of("annotations", Map.of(Marks.ORDERS, give.orders()))));
             client.pods()

@@ -22,6 +22,10 @@ public sealed interface Action {
 
     record DeleteWorkers() implements Action {}
 
+    record CreateBudget() implements Action {}
+
+    record DeleteBudget() implements Action {}
+
     record GiveOrders(SeenPod pod, String orders) implements Action {}
 
     /** @param force whether to go without the node's word that the pod has stopped */

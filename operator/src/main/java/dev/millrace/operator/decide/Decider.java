@@ -2,7 +2,7 @@ package dev.millrace.operator.decide;
 
 import dev.millrace.crd.status.Condition;
 import dev.millrace.crd.status.JobStatus;
-import dev.millrace.crd.status.Ledger.Stop;
+import dev.millrace.crd.status.Ledger.Attempt;
 import dev.millrace.crd.status.Phase;
 import dev.millrace.operator.model.ClusterSettings;
 import dev.millrace.operator.observe.ErrandPod;
@@ -12,10 +12,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The operator's one decision. It takes a single step, and leaves the next to the next observation. */
 public final class Decider {
+    /** Output stands still from when an errand retires the workers until their successors run. */
+    private static final Duration WHILE_DRAINING = Duration.ofMillis(300);
+
     private static final Duration WHILE_STARTING = Duration.ofSeconds(1);
     private static final Duration USUALLY = Duration.ofSeconds(5);
     private static final Duration AT_REST = Duration.ofMinutes(1);
@@ -26,6 +30,11 @@ public final class Decider {
         Deletion deletion = seen.deleting() ? Deletion.step(seen, cluster) : null;
         Course course = deletion == null ? Lifecycle.step(seen, cluster) : deletion.course();
         Fleet fleet = Fleet.of(seen, course, cluster.maxParallelism());
+        Autoscaler scaled = Autoscaler.step(seen, course, fleet, cluster.maxParallelism());
+        if (!Objects.equals(scaled.scaling(), course.ledger().scaling())) {
+            course = course.with(course.ledger().withScaling(scaled.scaling()));
+            fleet = Fleet.of(seen, course, cluster.maxParallelism());
+        }
         JobStatus status = Statuses.of(seen, course, fleet);
         if (deletion != null && deletion.farewell() != null) {
             return new Decision(status, List.of(), List.of(deletion.farewell()), AT_REST, true);
@@ -33,9 +42,12 @@ public final class Decider {
         List<Action> actions = new ArrayList<>(RevisionActions.of(seen, course));
         actions.addAll(WorkerActions.of(seen, course, fleet));
         actions.addAll(ErrandActions.of(seen, course));
+        actions.addAll(WorkerActions.budget(seen, course));
         actions.addAll(forcedDeletions(seen));
-        return new Decision(
-                status, actions, Notice.between(seen.status(), status), recheck(seen, course, status), false);
+        List<Notice> notices = new ArrayList<>(Notice.of(course.answer()));
+        notices.addAll(Notice.between(seen.status(), status));
+        notices.addAll(scaled.notices());
+        return new Decision(status, actions, notices, recheck(seen, course, status), false);
     }
 
     /** Only a pod's node can confirm that it has stopped, so a dead node keeps it for ever. Kafka fences it if it wakes. */
@@ -51,17 +63,17 @@ public final class Decider {
 
     /** Changes to a job's objects start a round by themselves. This is for reports, retries and deadlines. */
     private static Duration recheck(Observation seen, Course course, JobStatus status) {
-        if (course.runs()) {
-            return status.phase() != Phase.Running
-                            && !status.condition(Condition.DEGRADED)
-                                    .orElseThrow()
-                                    .holds()
-                    ? WHILE_STARTING
-                    : USUALLY;
+        Attempt attempt = course.ledger().attempt();
+        if (attempt != null && !attempt.alone() && !seen.workers().isEmpty() && Tries.goesWell(seen, attempt)) {
+            return WHILE_DRAINING;
         }
-        Stop stop = course.ledger().stop();
-        boolean errandDue = course.need() != null || (stop != null && !stop.sealed());
+        if (course.runs()) {
+            boolean settled = status.phase() == Phase.Running
+                    && status.slots().live() == status.slots().planned();
+            return settled || status.condition(Condition.DEGRADED).orElseThrow().holds() ? USUALLY : WHILE_STARTING;
+        }
+
         boolean hasPods = !seen.workers().isEmpty() || !seen.errands().isEmpty();
-        return errandDue || hasPods || seen.deleting() ? USUALLY : AT_REST;
+        return attempt != null || hasPods || seen.deleting() ? USUALLY : AT_REST;
     }
 }

@@ -1,7 +1,9 @@
 package dev.millrace.operator.decide;
 
+import dev.millrace.crd.job.DeletionPolicy;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
+import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.crd.status.Ledger;
 import dev.millrace.crd.status.Ledger.Attempt;
 import dev.millrace.crd.status.Ledger.Cause;
@@ -16,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A deleted job, a step further: its workers stop, an errand cleans up, and the job may go.
+ * A deleted job, a step further: an errand cleans up, the workers stop, and the job may go.
  *
  * @param farewell set once the job may go
  */
@@ -34,8 +36,7 @@ record Deletion(Course course, @Nullable Notice farewell) {
         Attempt attempt = ledger.attempt();
         if (attempt != null && attempt.errand() != Errand.CLEANUP) {
             if (awaitsAnswer(seen, ledger, attempt)) {
-                return new Deletion(
-                        new Course(ledger, Revisions.of(seen, ledger, cluster), null, null, false, false), null);
+                return new Deletion(new Course(ledger, Revisions.of(seen, ledger, cluster), null, null, false), null);
             }
             ledger = Tries.abandon(seen, ledger);
         }
@@ -44,19 +45,39 @@ record Deletion(Course course, @Nullable Notice farewell) {
         Revision revision = ledger.footprint() == null
                 ? null
                 : seen.revision(ledger.footprint()).orElse(revisions.newest());
-        Need need = revision != null && seen.workersGone() ? new Need(Errand.CLEANUP, revision) : null;
+        Need need = revision == null ? null : new Need(Errand.CLEANUP, revision);
         Tries tries = Tries.advance(seen, ledger, need, reason -> false);
-        Course course = new Course(tries.ledger(), revisions, tries.answer() == null ? need : null, null, false, false);
-        if (ledger.footprint() == null || tries.answer() != null) {
-            return new Deletion(
-                    course,
-                    new Notice(false, Reason.Deleting.name(), "nothing of the job is left in Kafka or its store"));
+        boolean retains = revision == null || revision.job().operations().deletionPolicy() == DeletionPolicy.RETAIN;
+        ErrandResult answer = tries.answer();
+        Course course = new Course(
+                Company.whileStopping(seen, tries.ledger(), retains),
+                revisions,
+                answer == null ? need : null,
+                null,
+                false);
+        if (ledger.footprint() == null || answer != null) {
+            return new Deletion(course, done(answer, retains ? ledger.saving().location() : null));
         }
         return new Deletion(
                 course,
                 hopeless(seen, tries.ledger(), revision)
-                        .map(why -> abandoned(seen, why))
+                        .map(why -> abandoned(seen, why, retains))
                         .orElse(null));
+    }
+
+    /** @param earlier the newest savepoint from before the deletion, if it stays */
+    private static Notice done(@Nullable ErrandResult answer, @Nullable String earlier) {
+        Optional<ErrandResult> result = Optional.ofNullable(answer);
+        String left = result.map(ErrandResult::savepoint)
+                .map(saved -> "only the job's savepoints are left. A job of this name goes on from " + saved.location())
+                .or(() -> Optional.ofNullable(earlier)
+                        .map(location ->
+                                "only the job's earlier savepoints are left, of which the newest is " + location))
+                .orElse("nothing of the job is left in Kafka or its store");
+        return new Notice(
+                false,
+                Reason.Deleting.name(),
+                left + result.map(ErrandResult::note).map(note -> "\n" + note).orElse(""));
     }
 
     /** Cut short, a first PREPARE would need a clean-up, which cannot succeed if the job's addresses were always wrong. */
@@ -88,12 +109,13 @@ record Deletion(Course course, @Nullable Notice farewell) {
                 + trouble.map(cause -> " (" + cause.reason() + ")").orElse(""));
     }
 
-    private static Notice abandoned(Observation seen, String why) {
+    private static Notice abandoned(Observation seen, String why, boolean retains) {
         JobId job = seen.job();
         return new Notice(
                 true,
                 Reason.CleanupAbandoned.name(),
                 "the clean-up was given up: " + why + ". Delete the topics and groups whose names hold " + job.uid()
-                        + ", and the folder " + job.namespace() + "/" + job.name() + " of the checkpoint location");
+                        + ", and the folder " + job.namespace() + "/" + job.name() + " of the checkpoint location"
+                        + (retains ? ", except for any savepoints that you want to keep" : ""));
     }
 }

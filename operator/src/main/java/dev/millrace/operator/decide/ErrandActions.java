@@ -32,6 +32,7 @@ final class ErrandActions {
                 && need != null
                 && attempt != null
                 && attempt.retryAt() == null
+                && (!attempt.alone() || seen.workersGone())
                 && RevisionActions.isStored(seen, course, need.revision())) {
             actions.add(new Action.StartErrand(current, need.errand(), need.revision()));
         }

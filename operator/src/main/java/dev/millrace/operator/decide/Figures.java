@@ -13,7 +13,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** The status's figures. One that would need a report that is missing is left out, so that none is stale or too low. */
 record Figures(Fleet fleet) {
     private static final int PARTITIONS_SHOWN = 20;
+    private static final int ERRORS_SHOWN = 5;
+    private static final int CAUSE_LENGTH = 500;
 
     List<StageStatus> stages(boolean runs) {
         SlotPlan plan = Objects.requireNonNull(fleet.plan());
@@ -104,7 +108,15 @@ record Figures(Fleet fleet) {
     @Nullable
     ErrorCounts errors(@Nullable ErrorCounts before) {
         if (!complete()) {
-            return before;
+            return before == null
+                    ? null
+                    : new ErrorCounts(
+                            before.late(),
+                            before.future(),
+                            before.tombstones(),
+                            before.bad(),
+                            before.skipped(),
+                            recentErrors(before.recent()));
         }
         List<TaskReport.Counts> counts =
                 Stream.concat(tasks(true), tasks(false)).map(TaskReport::counts).toList();
@@ -112,9 +124,39 @@ record Figures(Fleet fleet) {
                 counts.stream().mapToLong(TaskReport.Counts::late).sum(),
                 counts.stream().mapToLong(TaskReport.Counts::future).sum(),
                 counts.stream().mapToLong(TaskReport.Counts::tombstones).sum(),
-                0,
-                0,
-                List.of());
+                counts.stream().mapToLong(TaskReport.Counts::bad).sum(),
+                counts.stream().mapToLong(TaskReport.Counts::skipped).sum(),
+                recentErrors(before == null ? List.of() : before.recent()));
+    }
+
+    /** A task forgets its errors when it moves, and may meet the same record again. An older image reports none. */
+    private List<ErrorCounts.BadRecord> recentErrors(List<ErrorCounts.BadRecord> known) {
+        Stream<ErrorCounts.BadRecord> reported = Stream.concat(tasks(true), tasks(false))
+                .flatMap(task -> Stream.ofNullable(task.recentErrors())
+                        .flatMap(List::stream)
+                        .map(bad -> shown(task, bad)));
+        Map<List<Object>, ErrorCounts.BadRecord> byPlace = new LinkedHashMap<>();
+        Stream.concat(known.stream(), reported)
+                .forEach(bad -> byPlace.put(List.of(bad.topic(), bad.partition(), bad.offset()), bad));
+        return byPlace.values().stream()
+                .sorted(Comparator.comparing(ErrorCounts.BadRecord::time)
+                        .thenComparing(ErrorCounts.BadRecord::topic)
+                        .thenComparingInt(ErrorCounts.BadRecord::partition)
+                        .thenComparingLong(ErrorCounts.BadRecord::offset))
+                .skip(Math.max(0, byPlace.size() - ERRORS_SHOWN))
+                .toList();
+    }
+
+    private static ErrorCounts.BadRecord shown(TaskReport task, TaskReport.BadRecord bad) {
+        String cause =
+                bad.cause().length() > CAUSE_LENGTH ? bad.cause().substring(0, CAUSE_LENGTH) + "..." : bad.cause();
+        return new ErrorCounts.BadRecord(
+                Times.text(Instant.ofEpochMilli(bad.at())),
+                task.topic(),
+                task.partition(),
+                bad.offset(),
+                bad.step(),
+                cause);
     }
 
     private boolean complete() {

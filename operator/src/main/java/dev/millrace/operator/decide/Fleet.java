@@ -2,6 +2,8 @@ package dev.millrace.operator.decide;
 
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.crd.protocol.StageReport;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.TaskReport;
@@ -10,6 +12,7 @@ import dev.millrace.crd.slots.SlotPlan;
 import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.Ledger.Accepted;
 import dev.millrace.crd.status.Ledger.Cause;
+import dev.millrace.crd.status.Scaling;
 import dev.millrace.operator.model.Revision;
 import dev.millrace.operator.observe.Observation;
 import dev.millrace.operator.observe.WorkerPod;
@@ -23,9 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The workers of the spec in force, and what their reports add up to.
+ * The workers of one revision, and what their reports add up to.
  *
- * @param workers none while the job should have none
  * @param plan null while no spec is in force
  */
 record Fleet(
@@ -33,23 +35,45 @@ record Fleet(
         List<StageShape> shapes,
         @Nullable SlotPlan plan) {
 
-    static Fleet of(Observation seen, Course course, int maxParallelism) {
-        Accepted accepted = course.ledger().accepted();
-        List<WorkerPod> workers = accepted != null && course.runs() ? seen.workersOf(accepted.revision()) : List.of();
-        Fleet unplanned = new Fleet(workers, List.of(), null);
-        List<StageShape> shapes =
-                knownShapes(seen, course).stream().map(unplanned::grown).toList();
-        Revision revision = course.revisions().inForce();
-        return new Fleet(
-                workers,
-                shapes,
-                revision == null || shapes.isEmpty() ? null : SlotPlan.of(revision.job(), shapes, maxParallelism));
+    /** As the last status left it, and without a plan. */
+    static Fleet inForce(Observation seen) {
+        Accepted accepted = seen.ledger().accepted();
+        return unplanned(accepted == null ? List.of() : seen.workersOf(accepted.revision()), knownShapes(seen));
     }
 
-    private static List<StageShape> knownShapes(Observation seen, Course course) {
-        if (course.prepared() != null) {
-            return course.prepared().stages();
-        }
+    /** A successor's workers are planned by the old stages, until its errand has named the new ones. */
+    static Fleet of(Observation seen, Course course, int maxParallelism) {
+        Revision revision = course.target();
+        ErrandResult prepared = course.prepared();
+        Fleet fleet = unplanned(
+                Optional.ofNullable(revision)
+                        .map(Revision::id)
+                        .or(() ->
+                                Optional.ofNullable(course.ledger().accepted()).map(Accepted::revision))
+                        .map(seen::workersOf)
+                        .orElse(List.of()),
+                prepared == null ? knownShapes(seen) : prepared.stages());
+        Scaling scaling = course.ledger().scaling();
+        return revision == null || fleet.shapes.isEmpty()
+                ? fleet
+                : new Fleet(
+                        fleet.workers,
+                        fleet.shapes,
+                        SlotPlan.of(
+                                revision.job(),
+                                fleet.shapes,
+                                maxParallelism,
+                                scaling == null ? Map.of() : scaling.widths()));
+    }
+
+    private static Fleet unplanned(List<WorkerPod> workers, List<StageShape> known) {
+        return new Fleet(
+                workers,
+                known.stream().map(new Fleet(workers, known, null)::grown).toList(),
+                null);
+    }
+
+    private static List<StageShape> knownShapes(Observation seen) {
         JobStatus status = seen.status();
         return status == null
                 ? List.of()
@@ -67,6 +91,28 @@ record Fleet(
 
     Stream<WorkerReport> reports() {
         return workers.stream().map(WorkerPod::report).filter(Objects::nonNull);
+    }
+
+    /** Whether every task runs. */
+    boolean healthy() {
+        return !shapes.isEmpty() && tasksNotRunning() == 0 && problem().isEmpty();
+    }
+
+    boolean retired() {
+        return reports().anyMatch(WorkerReport::retired);
+    }
+
+    boolean draining() {
+        return reports().anyMatch(WorkerReport::draining);
+    }
+
+    /** A job may still run an image whose reports have none. */
+    List<SlotLoad> loads(StageShape stage) {
+        return parts(stage)
+                .map(StageReport::loads)
+                .filter(Objects::nonNull)
+                .flatMap(List::stream)
+                .toList();
     }
 
     int liveSlots(StageShape stage) {

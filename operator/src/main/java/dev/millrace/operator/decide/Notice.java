@@ -1,10 +1,13 @@
 package dev.millrace.operator.decide;
 
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.crd.status.Condition;
 import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.Ledger.Accepted;
+import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Phase;
+import dev.millrace.crd.status.Trial;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,7 +17,18 @@ import org.jspecify.annotations.Nullable;
 /** An Event about a job. */
 public record Notice(boolean warning, String reason, String message) {
 
-    /** The Events that mark the way from one status to the next: a new phase, a new fault, and a restart for an edit. */
+    /** What a successful errand has to tell. */
+    static List<Notice> of(@Nullable ErrandResult answer) {
+        List<Notice> notices = new ArrayList<>();
+        Optional<ErrandResult> result = Optional.ofNullable(answer);
+        result.map(ErrandResult::savepoint)
+                .ifPresent(saved ->
+                        notices.add(new Notice(false, "Savepoint", "the job's state is saved in " + saved.location())));
+        result.map(ErrandResult::note).ifPresent(note -> notices.add(new Notice(false, "Note", note)));
+        return notices;
+    }
+
+    /** The Events that mark the way from one status to the next: a new phase, a new fault, a rollback, and a restart for an edit. */
     static List<Notice> between(@Nullable JobStatus before, JobStatus after) {
         List<Notice> notices = new ArrayList<>();
         Accepted was = before == null ? null : before.ledger().accepted();
@@ -25,8 +39,14 @@ public record Notice(boolean warning, String reason, String message) {
                     Reason.Restarting.name(),
                     "the workers start again, with the spec of generation " + is.generation()));
         }
+        if (failure(before).isEmpty()) {
+            failure(after)
+                    .ifPresent(cause -> notices.add(new Notice(true, Reason.RollingBack.name(), cause.message())));
+        }
         if (before == null || before.phase() != after.phase()) {
-            boolean warning = after.phase() == Phase.Recovering || after.phase() == Phase.Paused;
+            boolean stopped = after.phase() == Phase.Paused || after.phase() == Phase.Cancelled;
+            boolean warning = after.phase() == Phase.Recovering
+                    || (stopped && fault(after).isPresent());
             notices.add(new Notice(
                     warning,
                     after.phase().name(),
@@ -40,6 +60,10 @@ public record Notice(boolean warning, String reason, String message) {
                 .filter(fault -> !known.equals(Optional.of(fault.reason())))
                 .ifPresent(fault -> notices.add(new Notice(true, fault.reason(), fault.message())));
         return notices;
+    }
+
+    private static Optional<Cause> failure(@Nullable JobStatus status) {
+        return Optional.ofNullable(status).map(known -> known.ledger().trial()).map(Trial::failure);
     }
 
     private static Optional<Condition> fault(JobStatus status) {

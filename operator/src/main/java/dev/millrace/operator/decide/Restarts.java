@@ -17,10 +17,11 @@ import java.util.stream.Collectors;
 record Restarts(List<SeenWorker> workers, long added) {
 
     static Restarts of(Course course, Fleet fleet) {
-        Map<Integer, SeenWorker> known = new TreeMap<>();
-        if (course.runs()) {
-            course.ledger().workers().forEach(worker -> known.put(worker.ordinal(), worker));
+        if (!course.runs() || course.successor() != null) {
+            return new Restarts(List.of(), 0);
         }
+        Map<Integer, SeenWorker> known = new TreeMap<>();
+        course.ledger().workers().forEach(worker -> known.put(worker.ordinal(), worker));
         long added = 0;
         for (WorkerPod worker : fleet.workers()) {
             SeenWorker before = known.put(

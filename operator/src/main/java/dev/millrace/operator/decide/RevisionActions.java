@@ -1,5 +1,6 @@
 package dev.millrace.operator.decide;
 
+import dev.millrace.crd.status.Ledger.Accepted;
 import dev.millrace.operator.model.Marks;
 import dev.millrace.operator.model.Revision;
 import dev.millrace.operator.model.RevisionMaps;
@@ -25,7 +26,7 @@ final class RevisionActions {
             needed.put(inForce.id(), inForce);
         }
         if (course.need() != null) {
-            needed.put(course.need().revision().id(), course.need().revision());
+            needed.putIfAbsent(course.need().revision().id(), course.need().revision());
         }
         List<Action> actions = new ArrayList<>();
         for (Revision revision : needed.values()) {
@@ -35,6 +36,7 @@ final class RevisionActions {
         }
         Set<String> kept = new HashSet<>(needed.keySet());
         Optional.ofNullable(course.ledger().footprint()).ifPresent(kept::add);
+        Trials.fallback(course.ledger()).map(Accepted::revision).ifPresent(kept::add);
         Optional.ofNullable(seen.set()).map(SeenSet::revision).ifPresent(kept::add);
         seen.workers().forEach(worker -> kept.add(worker.pod().revision()));
         seen.errands().forEach(errand -> kept.add(errand.pod().revision()));

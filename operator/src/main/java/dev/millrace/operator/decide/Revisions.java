@@ -5,6 +5,7 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.status.Ledger;
 import dev.millrace.crd.status.Ledger.Accepted;
+import dev.millrace.crd.status.Ledger.Attempt;
 import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Ledger.Refused;
 import dev.millrace.operator.model.ClusterSettings;
@@ -12,6 +13,7 @@ import dev.millrace.operator.model.Revision;
 import dev.millrace.operator.model.ShownDefaults;
 import dev.millrace.operator.model.WorkerImage;
 import dev.millrace.operator.observe.Observation;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,14 +54,45 @@ record Revisions(
                     stored);
         }
         Refused refused = ledger.refused();
-        return new Revisions(
-                newest, refused != null && refused.revision().equals(newest.id()) ? refused.cause() : null, stored);
+        return new Revisions(newest, refused != null && stands(seen, refused, newest) ? refused.cause() : null, stored);
     }
 
     /** The newest spec, unless it is refused. */
     @Nullable
     Revision wanted() {
         return refusal == null ? newest : null;
+    }
+
+    static boolean isInForce(Ledger ledger, String revision) {
+        Accepted accepted = ledger.accepted();
+        return accepted != null && accepted.revision().equals(revision);
+    }
+
+    /** Whether the errand is to put another revision in the place of the one in force. */
+    static boolean changing(Ledger ledger) {
+        Attempt attempt = ledger.attempt();
+        return attempt != null && ledger.accepted() != null && !isInForce(ledger, attempt.revision());
+    }
+
+    static Refused refuse(Observation seen, String revision, Cause cause) {
+        return new Refused(revision, cause, seen.generation(), upgrade(seen));
+    }
+
+    /** A change of {@code spec.upgrade} lifts any refusal. Any edit at all lifts one that depends on the job's progress. */
+    private static boolean stands(Observation seen, Refused refused, Revision newest) {
+        boolean passing =
+                refused.cause().is(Reason.CannotDrain) || refused.cause().is(Reason.RollbackRefused);
+        return refused.revision().equals(newest.id())
+                && Objects.equals(refused.upgrade(), upgrade(seen))
+                && (!passing || refused.generation() == seen.generation());
+    }
+
+    private static @Nullable String upgrade(Observation seen) {
+        JsonNode upgrade = seen.spec().path("upgrade");
+        return upgrade.isEmpty()
+                ? null
+                : upgrade.path("onIncompatible").asText() + "/"
+                        + upgrade.path("rollbackAfter").asText();
     }
 
     static Accepted accept(Revision revision, long generation) {

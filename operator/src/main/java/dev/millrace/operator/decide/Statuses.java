@@ -37,10 +37,13 @@ final class Statuses {
                 inForce.map(revision -> ShownDefaults.of(revision.defaults()))
                         .or(() -> before.map(JobStatus::defaults))
                         .orElse(null),
-                Optional.ofNullable(course.prepared())
-                        .map(ErrandResult::warnings)
-                        .or(() -> before.map(JobStatus::warnings))
-                        .orElse(List.of()),
+                BatchFigures.advised(
+                        Optional.ofNullable(course.prepared())
+                                .map(ErrandResult::warnings)
+                                .or(() -> before.map(JobStatus::warnings))
+                                .orElse(List.of()),
+                        fleet,
+                        before.map(JobStatus::lag).orElse(null)),
                 Tally.of(
                         (int) fleet.reports().count(),
                         running.map(SlotPlan::pods).orElse(0)),
@@ -55,8 +58,8 @@ final class Statuses {
                 figures.progress(),
                 figures.watermark(),
                 figures.lastCheckpoint(before.map(JobStatus::lastCheckpoint).orElse(null)),
-                null,
-                null,
+                course.ledger().saving().last(),
+                BatchFigures.of(fleet),
                 figures.errors(before.map(JobStatus::errors).orElse(null)),
                 before.map(JobStatus::restarts).orElse(0L) + restarts.added(),
                 course.ledger().withWorkers(restarts.workers()));

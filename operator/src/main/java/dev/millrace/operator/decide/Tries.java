@@ -10,8 +10,8 @@ import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.operator.observe.ErrandPod;
 import dev.millrace.operator.observe.Observation;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +24,12 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
+    /** Each try at a savepoint stops the job's output for a while. */
+    private static final Duration LONGEST_SAVEPOINT_PAUSE = Duration.ofMinutes(15);
+
+    /** How long anything else waits for a first try that shows no trouble. */
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
     /** @param isFinal whether a fault is not worth another try */
     static Tries advance(Observation seen, Ledger ledger, @Nullable Need need, Predicate<Reason> isFinal) {
         Attempt attempt = ledger.attempt();
@@ -32,13 +38,20 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
             return new Tries(
                     need == null
                             ? free
-                            : free.withNewTry(
-                                    new Attempt(need.errand(), need.revision().id(), 0, null, null, false)),
+                            : free.withNewTry(Attempt.first(
+                                    need.errand(),
+                                    need.revision().id(),
+                                    Times.text(seen.now()),
+                                    seen.generation(),
+                                    seen.savepointNonce())),
                     null);
         }
         if (attempt.retryAt() != null) {
-            boolean due = !seen.now().isBefore(Instant.parse(attempt.retryAt()));
-            return new Tries(due ? ledger.withNewTry(attempt.retried()) : ledger, null);
+            return new Tries(
+                    retryDue(seen, attempt)
+                            ? ledger.withNewTry(attempt.retried(seen.generation(), seen.savepointNonce()))
+                            : ledger,
+                    null);
         }
         String name = podName(seen, ledger, attempt);
         ErrandPod pod = seen.errand(name).orElse(null);
@@ -48,6 +61,40 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
         Cause rejection = seen.rejections()
                 .getOrDefault(name, seen.rejections().get(seen.job().revisionMap(attempt.revision())));
         return new Tries(rejection == null ? ledger : fail(seen, ledger, attempt, rejection), null);
+    }
+
+    /**
+     * The errand under way, if it should end before {@code next} has its turn: cut short, it may leave the workers held or
+     * retired. Before the first start there are none, and the newest spec may still choose the job's cluster and store.
+     */
+    static Optional<Need> unfinished(Observation seen, Ledger ledger, @Nullable Need next) {
+        Attempt attempt = ledger.attempt();
+        if (attempt == null || ledger.accepted() == null || (next != null && next.isServedBy(attempt))) {
+            return Optional.empty();
+        }
+        return pod(seen, ledger)
+                .filter(pod -> pod.result() != null || (pod.running() && goesWell(seen, attempt)))
+                .flatMap(pod -> seen.revision(attempt.revision()))
+                .map(revision -> new Need(attempt.errand(), revision));
+    }
+
+    /** Whether this is a first try, without trouble, that has not taken long. */
+    static boolean goesWell(Observation seen, Attempt attempt) {
+        return attempt.trouble() == null && !Times.passed(attempt.since(), PATIENCE, seen.now());
+    }
+
+    /** An edit ends the pause after a failed try, since it may be the cure. */
+    static boolean retryDue(Observation seen, Attempt attempt) {
+        return attempt.retryAt() != null
+                && (attempt.generation() != seen.generation()
+                        || Times.passed(attempt.retryAt(), Duration.ZERO, seen.now()));
+    }
+
+    /** The pod of the try that is under way. */
+    static Optional<ErrandPod> pod(Observation seen, Ledger ledger) {
+        return Optional.ofNullable(ledger.attempt())
+                .filter(attempt -> attempt.retryAt() == null)
+                .flatMap(attempt -> seen.errand(podName(seen, ledger, attempt)));
     }
 
     static String podName(Observation seen, Ledger ledger, Attempt attempt) {
@@ -70,7 +117,9 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
             Observation seen, Ledger before, Attempt attempt, ErrandPod pod, Predicate<Reason> isFinal) {
         Cause trouble = pod.trouble();
         if (!pod.ended()) {
-            return new Tries(trouble == null ? before : before.withAttempt(attempt.stuck(trouble)), null);
+            // A first try that has got going is over whatever kept it from starting.
+            boolean changed = trouble != null || (pod.running() && attempt.failures() == 0);
+            return new Tries(changed ? before.withAttempt(attempt.withTrouble(trouble)) : before, null);
         }
         Ledger ledger = noteFootprint(before, attempt, pod);
         ErrandResult result = pod.result();
@@ -82,12 +131,18 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
         if (problem != null && !isFinal.test(problem.reason())) {
             return new Tries(fail(seen, ledger, attempt, Cause.of(problem)), null);
         }
-        if (problem == null
-                && attempt.errand() == Errand.PREPARE
-                && result.stages().isEmpty()) {
+        if (problem == null && lacksItsPoint(attempt.errand(), result)) {
             return new Tries(fail(seen, ledger, attempt, noAnswer(pod)), null);
         }
         return new Tries(ledger.withAttempt(null), result);
+    }
+
+    private static boolean lacksItsPoint(Errand errand, ErrandResult success) {
+        return switch (errand) {
+            case PREPARE, ROLLBACK -> success.stages().isEmpty();
+            case SAVEPOINT -> success.savepoint() == null;
+            case SEAL, CLEANUP -> false;
+        };
     }
 
     private static Cause noAnswer(ErrandPod pod) {
@@ -97,8 +152,9 @@ record Tries(Ledger ledger, @Nullable ErrandResult answer) {
     }
 
     private static Ledger fail(Observation seen, Ledger ledger, Attempt attempt, Cause cause) {
-        long seconds = Math.min(
-                FIRST_PAUSE.toSeconds() << Math.min(attempt.failures(), Integer.SIZE), LONGEST_PAUSE.toSeconds());
+        Duration longest = attempt.errand() == Errand.SAVEPOINT ? LONGEST_SAVEPOINT_PAUSE : LONGEST_PAUSE;
+        long seconds =
+                Math.min(FIRST_PAUSE.toSeconds() << Math.min(attempt.failures(), Integer.SIZE), longest.toSeconds());
         return ledger.withAttempt(attempt.failed(cause, Times.text(seen.now().plusSeconds(seconds))));
     }
 

@@ -1,19 +1,19 @@
 package dev.millrace.operator.decide;
 
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.Errand;
 import dev.millrace.crd.status.Ledger;
-import dev.millrace.crd.status.Ledger.Attempt;
+import dev.millrace.crd.status.Ledger.Accepted;
 import dev.millrace.crd.status.Ledger.Cause;
+import dev.millrace.crd.status.Ledger.Refused;
 import dev.millrace.crd.status.Ledger.Stop;
 import dev.millrace.crd.status.Phase;
-import dev.millrace.operator.model.Revision;
+import dev.millrace.crd.status.Trial;
 import dev.millrace.operator.observe.Observation;
 import dev.millrace.operator.observe.SeenPod;
-import dev.millrace.operator.observe.SeenSet;
 import dev.millrace.operator.observe.WorkerPod;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,40 +27,68 @@ import org.jspecify.annotations.Nullable;
  */
 record Verdict(Phase phase, List<Cause> faults, @Nullable Cause step) {
 
+    private static final Cause PREPARING =
+            Cause.of(Reason.Preparing, "the spec is being checked against Kafka and the store");
+
     static Verdict of(Observation seen, Course course, Fleet fleet) {
         Ledger ledger = course.ledger();
         Stop stop = ledger.stop();
-        List<Cause> faults = new ArrayList<>();
         if (ledger.deletingSince() != null) {
-            errandTrouble(ledger).ifPresent(faults::add);
             String message = "the job is gone by " + Deletion.deadline(ledger.deletingSince()) + " at the latest; "
-                    + waitForWorkers(seen).orElse("its topics, groups and checkpoints are being removed");
-            return new Verdict(stop == null ? Phase.Pending : stop.phase(), faults, Cause.of(Reason.Deleting, message));
+                    + waitForWorkers(seen)
+                            .filter(wait -> !course.lingers())
+                            .orElse("its topics, groups and checkpoints are being removed");
+            return new Verdict(
+                    stop == null ? Phase.Pending : stop.phase(),
+                    Troubles.ofErrand(course).stream().toList(),
+                    Cause.of(Reason.Deleting, message));
         }
-        Optional.ofNullable(course.revisions().refusal())
-                .map(refusal -> ledger.accepted() == null ? refusal : ofEdit(refusal))
-                .ifPresent(faults::add);
         if (stop != null && !course.resuming()) {
-            return stopped(seen, ledger, stop, faults);
+            return StopVerdicts.of(seen, course, stop);
         }
-        errandTrouble(ledger)
-                .map(trouble -> course.runs() ? ofEdit(trouble) : trouble)
-                .ifPresent(faults::add);
-        Cause preparing = Cause.of(Reason.Preparing, "the spec is being checked against Kafka and the store");
+        List<Cause> faults = new ArrayList<>();
+        Troubles.ofSpec(course).ifPresent(faults::add);
+        Troubles.ofErrand(course).ifPresent(faults::add);
         if (!course.runs()) {
             Cause step = waitForWorkers(seen)
                     .map(wait -> Cause.of(Reason.Stopping, wait))
-                    .orElse(course.revisions().refusal() == null ? preparing : null);
+                    .orElse(course.need() == null ? null : PREPARING);
             return new Verdict(
-                    ledger.accepted() == null || stop != null ? Phase.Pending : notRunning(seen), faults, step);
+                    ledger.accepted() == null || stop != null ? Phase.Pending : notRunning(seen, course, false),
+                    faults,
+                    step);
         }
-        faults.addAll(faultsOfWorkers(seen, course, fleet));
-        if (fleet.shapes().isEmpty()
-                || fleet.tasksNotRunning() > 0
-                || fleet.problem().isPresent()) {
-            return new Verdict(notRunning(seen), faults, starting(seen, fleet));
+        Optional.ofNullable(ledger.trial())
+                .map(Trial::refused)
+                .map(Refused::cause)
+                .ifPresent(faults::add);
+        faults.addAll(Troubles.ofWorkers(seen, course, fleet));
+        return ofWorkers(seen, course, fleet, faults);
+    }
+
+    private static Verdict ofWorkers(Observation seen, Course course, Fleet fleet, List<Cause> faults) {
+        boolean displaced = Revisions.changing(course.ledger())
+                && (course.successor() != null || fleet.draining() || fleet.retired());
+        Need need = course.need();
+        if (need != null && need.errand() == Errand.ROLLBACK) {
+            return new Verdict(
+                    notRunning(seen, course, true),
+                    faults,
+                    Cause.of(Reason.RollingBack, "the spec before the edit is being put back"));
         }
-        return new Verdict(Phase.Running, faults, course.need() == null ? null : preparing);
+        if (displaced) {
+            return new Verdict(
+                    notRunning(seen, course, true),
+                    faults,
+                    Cause.of(Reason.Draining, "the job's state is being handed over to the new spec"));
+        }
+        if (!fleet.healthy()) {
+            return new Verdict(notRunning(seen, course, false), faults, starting(seen, fleet));
+        }
+        if (need != null && need.errand() == Errand.SAVEPOINT) {
+            return new Verdict(Phase.Running, faults, Cause.of(Reason.Draining, "a savepoint is being taken"));
+        }
+        return new Verdict(Phase.Running, faults, need == null ? null : PREPARING);
     }
 
     Optional<Cause> fault() {
@@ -76,7 +104,10 @@ record Verdict(Phase phase, List<Cause> faults, @Nullable Cause step) {
     Optional<String> message() {
         boolean explained = !faults.isEmpty()
                 && step != null
-                && (step.is(Reason.Preparing) || step.is(Reason.Starting) || step.is(Reason.Restoring));
+                && (step.is(Reason.Preparing)
+                        || step.is(Reason.Draining)
+                        || step.is(Reason.Starting)
+                        || step.is(Reason.Restoring));
         String lines = Stream.concat(faults.stream().limit(2), Stream.ofNullable(explained ? null : step))
                 .map(Cause::message)
                 .distinct()
@@ -84,67 +115,15 @@ record Verdict(Phase phase, List<Cause> faults, @Nullable Cause step) {
         return lines.isEmpty() ? Optional.empty() : Optional.of(lines);
     }
 
-    private static Verdict stopped(Observation seen, Ledger ledger, Stop stop, List<Cause> faults) {
-        Optional<String> wait = waitForWorkers(seen);
-        if (stop.phase() == Phase.Paused) {
-            faults.add(stop.cause());
-        }
-        errandTrouble(ledger)
-                .map(trouble -> new Cause(
-                        trouble.reason(), "the job's positions are not yet saved in its store: " + trouble.message()))
-                .ifPresent(faults::add);
-        if (stop.phase() == Phase.Paused) {
-            return new Verdict(
-                    Phase.Paused,
-                    faults,
-                    Cause.of(Reason.Stopping, wait.orElse("any edit of the spec resumes the job")));
-        }
-        return new Verdict(
-                stop.phase(),
-                faults,
-                new Cause(
-                        stop.cause().reason(),
-                        stop.cause().message() + wait.map(text -> "\n" + text).orElse("")));
-    }
-
-    private static Optional<Cause> errandTrouble(Ledger ledger) {
-        return Optional.ofNullable(ledger.attempt()).map(Attempt::trouble);
-    }
-
-    private static Cause ofEdit(Cause cause) {
-        return new Cause(
-                cause.reason(),
-                cause.message() + "\nThe edit has not been applied, and the spec before it stays in force");
-    }
-
-    private static List<Cause> faultsOfWorkers(Observation seen, Course course, Fleet fleet) {
-        List<Cause> faults = new ArrayList<>();
-        fleet.problem().map(Cause::of).ifPresent(faults::add);
-        fleet.workers().stream()
-                .map(WorkerPod::trouble)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .ifPresent(faults::add);
-        Optional.ofNullable(seen.set()).map(SeenSet::trouble).ifPresent(faults::add);
-        Optional.ofNullable(seen.rejections().get(seen.job().workerSet())).ifPresent(faults::add);
-        Revision inForce = course.revisions().inForce();
-        if (inForce == null) {
-            faults.add(
-                    Cause.of(
-                            Reason.InternalError,
-                            "the ConfigMap of the spec in force was deleted or changed, so no worker can start. Apply a spec that is accepted"));
-        } else {
-            Optional.ofNullable(seen.rejections().get(seen.job().revisionMap(inForce.id())))
-                    .ifPresent(faults::add);
-        }
-        fleet.checkpointFailure().ifPresent(faults::add);
-        fleet.refreshFailure().ifPresent(faults::add);
-        return faults;
-    }
-
-    private static Phase notRunning(Observation seen) {
+    /** @param displaced whether an errand is at the workers for the sake of another spec */
+    private static Phase notRunning(Observation seen, Course course, boolean displaced) {
         Phase before = seen.status() == null ? Phase.Pending : seen.status().phase();
-        return before == Phase.Running || before == Phase.Recovering ? Phase.Recovering : Phase.Pending;
+        if (before != Phase.Running && before != Phase.Recovering && before != Phase.Upgrading) {
+            return Phase.Pending;
+        }
+        Accepted accepted = course.ledger().accepted();
+        boolean replaced = accepted != null && !Revisions.isInForce(seen.ledger(), accepted.revision());
+        return displaced || replaced || before == Phase.Upgrading ? Phase.Upgrading : Phase.Recovering;
     }
 
     private static Cause starting(Observation seen, Fleet fleet) {
@@ -158,12 +137,15 @@ record Verdict(Phase phase, List<Cause> faults, @Nullable Cause step) {
         if (fleet.plan() != null && answering < fleet.plan().pods()) {
             return Cause.of(Reason.Starting, answering + " of " + fleet.plan().pods() + " workers have started");
         }
+        if (fleet.retired()) {
+            return Cause.of(Reason.Preparing, "the workers wait for the job to be prepared for their spec");
+        }
         return Cause.of(
                 Reason.Restoring,
                 fleet.tasksNotRunning() + " of " + fleet.taskCount() + " tasks wait for a slot or restore their state");
     }
 
-    private static Optional<String> waitForWorkers(Observation seen) {
+    static Optional<String> waitForWorkers(Observation seen) {
         return seen.workers().stream()
                 .map(WorkerPod::pod)
                 .filter(pod -> !pod.forced())

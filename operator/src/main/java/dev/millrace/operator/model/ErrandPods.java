@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The pod of an errand. It has the workers' identity, variables, volumes and nodes, so it fails as they would. */
 public final class ErrandPods {
-    /** Counted from when a node takes the pod, so it includes pulling the image. */
-    public static final Duration DEADLINE = Duration.ofMinutes(5);
+    /** Counted from when a node takes the pod, so it includes pulling the image. Most of it is for copying a large state. */
+    public static final Duration DEADLINE = Duration.ofMinutes(30);
 
     private static final long GRACE_SECONDS = 5;
 

@@ -34,6 +34,10 @@ public record JobId(String namespace, String name, String uid) {
         return workerSet() + "-" + errand.name().toLowerCase(Locale.ROOT) + "-" + number;
     }
 
+    public String disruptionBudget() {
+        return workerSet() + "-workers";
+    }
+
     public String revisionMap(String revision) {
         return workerSet() + "-" + revision;
     }

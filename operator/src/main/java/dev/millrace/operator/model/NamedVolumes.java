@@ -4,6 +4,7 @@ import dev.millrace.crd.job.Jar;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Location;
 import dev.millrace.crd.job.LookupTable;
+import dev.millrace.crd.job.RestoreFrom;
 import dev.millrace.crd.protocol.PodContract;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
@@ -25,6 +26,9 @@ record NamedVolumes(List<Volume> volumes, List<VolumeMount> mounts) {
         Set<String> secrets = new TreeSet<>();
         Set<String> configMaps = new TreeSet<>();
         Optional.ofNullable(job.checkpoint().s3().secretName()).ifPresent(secrets::add);
+        if (job.operations().restoreFrom() instanceof RestoreFrom.Savepoint savepoint) {
+            Optional.ofNullable(savepoint.s3().secretName()).ifPresent(secrets::add);
+        }
         Stream.concat(
                         job.tables().stream().map(LookupTable::location),
                         job.jars().stream().map(Jar::location))

@@ -6,14 +6,16 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.spec.SpecDefaults;
 import dev.millrace.crd.spec.SpecValidator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A valid spec with the defaults and the image that it runs with. Specs that differ only in how many slots and pods they
- * ask for have the same id, which is why such an edit needs no errand and restarts no pod.
+ * ask for, or in what steers the operator and its errands, have the same id. That is why such an edit restarts no pod.
  *
  * @param spec with the defaults merged in
  * @param operatorImage used unless {@code pod} names an image
@@ -22,6 +24,9 @@ public record Revision(
         String id, JsonNode spec, JsonNode defaults, WorkerImage operatorImage, JobDefinition job, PodSettings pod) {
     private static final JsonMapper SORTED =
             JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
+
+    /** What the user asks of the job as a whole, whichever spec it runs. */
+    private static final List<String> REQUESTS = List.of("state", "savepoint", "deletionPolicy");
 
     /** @throws JobException with {@link Reason#InvalidSpec} */
     public static Revision of(JsonNode ownSpec, JsonNode defaults, WorkerImage operatorImage) {
@@ -38,9 +43,35 @@ public record Revision(
         return pod.imageOr(operatorImage);
     }
 
+    /** The same revision, with each valid request of a newer spec, which may itself be refused. */
+    public Revision withRequestsOf(JsonNode newer) {
+        Revision revision = this;
+        for (String field : REQUESTS) {
+            if (!newer.path(field).equals(spec.path(field))) {
+                revision = revision.with(field, newer.get(field));
+            }
+        }
+        return revision;
+    }
+
+    private Revision with(String field, @Nullable JsonNode value) {
+        ObjectNode changed = spec.deepCopy();
+        if (value == null) {
+            changed.remove(field);
+        } else {
+            changed.set(field, value);
+        }
+        try {
+            return ofMerged(changed, defaults, operatorImage);
+        } catch (JobException invalid) {
+            return this;
+        }
+    }
+
     /** The id is stored in the status and on pods: a change to this function would restart every job. */
     private static String id(JsonNode spec, WorkerImage image) {
         ObjectNode essence = spec.deepCopy();
+        essence.remove(REQUESTS).remove(List.of("autoscale", "upgrade"));
         essence.withObjectProperty("parallelism").remove(List.of("desired", "slotsPerPod", "maxPods"));
         essence.path("sources").forEach(source -> ((ObjectNode) source).remove("maxPartitions"));
         try {

@@ -46,7 +46,8 @@ public record Contact(
         if (report == null) {
             return List.of(failingSince != null);
         }
-        List<Object> gist = new ArrayList<>(List.of(report.completed(), report.checkpointFailure() != null));
+        List<Object> gist = new ArrayList<>(
+                List.of(report.completed(), report.draining(), report.retired(), report.checkpointFailure() != null));
         if (report.problem() != null) {
             gist.add(Cause.of(report.problem()).reason());
         }

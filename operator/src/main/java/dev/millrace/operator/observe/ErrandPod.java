@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
  * One try of an errand.
  *
  * @param placed whether a node has taken the pod, which may therefore have begun
+ * @param running whether its container is at work
  * @param result its answer, once it has ended with one
  * @param trouble why it cannot start, or why it ended without an answer
  */
 public record ErrandPod(
         SeenPod pod,
         boolean placed,
+        boolean running,
         boolean ended,
         @Nullable ErrandResult result,
         @Nullable Cause trouble) {
@@ -31,6 +33,12 @@ public record ErrandPod(
                         .obstacle(warning)
                         .or(() -> diagnosis.exitSince(Instant.MIN))
                         .orElse(null);
-        return new ErrandPod(SeenPod.of(pod), pod.getSpec().getNodeName() != null, diagnosis.ended(), result, trouble);
+        return new ErrandPod(
+                SeenPod.of(pod),
+                pod.getSpec().getNodeName() != null,
+                diagnosis.running(),
+                diagnosis.ended(),
+                result,
+                trouble);
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.operator.observe;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.crd.job.DesiredState;
 import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.Ledger;
 import dev.millrace.crd.status.Ledger.Cause;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * All that one decision about a job rests on.
  *
  * @param status null until the operator has written one
+ * @param budget whether the workers' PodDisruptionBudget exists
  * @param rejections why the API server refused the last round's writes, by the object's name
  */
 public record Observation(
@@ -28,6 +30,7 @@ public record Observation(
         @Nullable JobStatus status,
         List<ConfigMap> revisionMaps,
         @Nullable SeenSet set,
+        boolean budget,
         List<WorkerPod> workers,
         List<ErrandPod> errands,
         Map<String, Cause> rejections,
@@ -37,6 +40,19 @@ public record Observation(
         return status == null ? Ledger.EMPTY : status.ledger();
     }
 
+    /** Read without validation, so that a job can be stopped whatever else is wrong with its spec. */
+    public DesiredState desiredState() {
+        return switch (spec.path("state").asText()) {
+            case "Paused" -> DesiredState.PAUSED;
+            case "Cancelled" -> DesiredState.CANCELLED;
+            default -> DesiredState.RUNNING;
+        };
+    }
+
+    public long savepointNonce() {
+        return spec.path("savepoint").path("nonce").asLong(0);
+    }
+
     public Optional<ConfigMap> revisionMap(String revision) {
         String name = job.revisionMap(revision);
         return revisionMaps.stream()
@@ -44,8 +60,9 @@ public record Observation(
                 .findFirst();
     }
 
+    /** A stored revision, with what the resource's spec now asks of the job as a whole. */
     public Optional<Revision> revision(String id) {
-        return revisionMap(id).flatMap(RevisionMaps::read);
+        return revisionMap(id).flatMap(RevisionMaps::read).map(stored -> stored.withRequestsOf(spec));
     }
 
     public Optional<ErrandPod> errand(String name) {

@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -49,6 +50,7 @@ public final class Observer {
                 informer(Pod.class, context),
                 informer(StatefulSet.class, context),
                 informer(ConfigMap.class, context),
+                informer(PodDisruptionBudget.class, context),
                 news);
     }
 
@@ -102,6 +104,8 @@ public final class Observer {
                 resource.getStatus(),
                 owned(job, ConfigMap.class, context),
                 set,
+                owned(job, PodDisruptionBudget.class, context).stream()
+                        .anyMatch(budget -> budget.getMetadata().getName().equals(job.disruptionBudget())),
                 workers,
                 errands,
                 memory.rejections,

@@ -76,6 +76,10 @@ final class PodDiagnosis {
         return Boolean.TRUE.equals(containerStatus.getStarted());
     }
 
+    boolean running() {
+        return state.getRunning() != null && !ended();
+    }
+
     boolean creating() {
         return state.getWaiting() != null
                 && "ContainerCreating".equals(state.getWaiting().getReason());

@@ -29,7 +29,7 @@ final class ReportPoller {
     static final int MAX_REPORT_BYTES = 4 << 20;
 
     private static final Duration TIMEOUT = Duration.ofSeconds(4);
-    private static final Duration LEAST_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration LEAST_INTERVAL = Duration.ofMillis(200);
 
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DeletionTest {
 
     @Test
-    void stopsTheWorkersAndCleansUpWithTheSpecThatRan() {
+    void cleansUpWithTheSpecThatRan() {
         World world = World.running("{}");
         String revision = world.set.revision().id();
 
@@ -27,6 +27,17 @@ class DeletionTest {
         assertThat(world.errands.values())
                 .extracting(errand -> errand.pod().revision())
                 .containsExactly(revision);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Delete, Retain, 1, s3://saved/1", "Retain, Delete, 0, nothing of the job is left"})
+    void theNewestPolicyHoldsThoughItCameWithARefusedEdit(String was, String policy, int workers, String farewell) {
+        World world = World.running("deletionPolicy: " + was);
+        world.edit("{timeZone: Mars/Olympus, deletionPolicy: " + policy + "}")
+                .delete()
+                .settle();
+        assertThat(world.company).containsExactly(workers);
+        assertThat(world.notices).last().extracting(Notice::message).asString().contains(farewell);
     }
 
     @Test
@@ -83,7 +94,6 @@ class DeletionTest {
     void aCleanUpThatKeepsFailingIsGivenUpAtTheStatedDeadline() {
         World world = World.running("{}");
         world.errandFinds = new Problem(Reason.KafkaUnavailable, "no broker answers");
-
         world.delete().round().pass(Deletion.DEADLINE.minusSeconds(1));
 
         assertThat(world.released).isFalse();

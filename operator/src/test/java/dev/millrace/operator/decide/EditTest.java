@@ -32,7 +32,7 @@ class EditTest {
         world.settle();
 
         assertThat(world.workerUids()).hasSize(1).doesNotContainAnyElementsOf(firstWorkers);
-        assertThat(world.notices).extracting(Notice::reason).containsExactly("Restarting", "Recovering", "Running");
+        assertThat(world.notices).extracting(Notice::reason).containsExactly("Restarting", "Upgrading", "Running");
         assertThat(world.condition(Condition.READY).observedGeneration()).isEqualTo(2);
         assertThat(world.status.restarts()).isZero();
         assertThat(world.maps.values())
@@ -80,7 +80,8 @@ class EditTest {
         world.cluster = new ClusterSettings(
                 Specs.patched(Specs.DEFAULTS, "kafka: {bootstrapServers: 'other:9092'}"),
                 new WorkerImage("worker:2", ""),
-                64);
+                64,
+                World.CANCEL_AFTER);
 
         assertThat(world.settle().actions).isEmpty();
 
@@ -94,7 +95,7 @@ class EditTest {
 
     @Test
     void aDeletedConfigMapComesBackWithTheJobsOwnDefaults() {
-        world.cluster = new ClusterSettings(Specs.yaml("{}"), Specs.IMAGE, 64);
+        world.cluster = new ClusterSettings(Specs.yaml("{}"), Specs.IMAGE, 64, World.CANCEL_AFTER);
         Map<String, ConfigMap> before = Map.copyOf(world.maps);
         world.maps.clear();
 

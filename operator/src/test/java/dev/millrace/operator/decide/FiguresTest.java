@@ -75,14 +75,14 @@ class FiguresTest {
                         "",
                         0,
                         null,
-                        new WorkerReport(List.of(stage), false, null, null, null)))
+                        new WorkerReport(List.of(stage), false, null, null, null, false, false)))
                 .toList();
         return new Figures(new Fleet(
                 workers, Stream.of(stages).map(StageReport::shape).distinct().toList(), null));
     }
 
     private static StageReport stage(StageShape shape, TaskReport... tasks) {
-        return new StageReport(shape, 1, List.of(tasks));
+        return new StageReport(shape, 1, List.of(tasks), List.of());
     }
 
     private static TaskReport task(int partition, Long offset, TaskReport.Time time) {
@@ -99,6 +99,7 @@ class FiguresTest {
                 lagMillis,
                 null,
                 time,
-                new TaskReport.Counts(0, 0, 0));
+                TaskReport.Counts.NONE,
+                List.of());
     }
 }

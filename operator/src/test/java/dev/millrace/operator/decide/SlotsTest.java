@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.crd.protocol.StageShape;
+import dev.millrace.crd.status.Batches;
 import dev.millrace.crd.status.ErrorCounts;
 import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Phase;
 import dev.millrace.crd.status.StageStatus;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +56,30 @@ class SlotsTest {
         assertThat(world.settle().workers).hasSize(1);
         assertThat(world.edit("parallelism: {desired: 2}").settle().status.restarts())
                 .isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 2", "2, 1"})
+    void noStageIsWithoutALiveSlotWhileItMovesToOtherPods(int from, int to) {
+        World world = World.running("parallelism: {slotsPerPod: 1, desired: " + from + "}");
+        world.edit("parallelism: {desired: " + to + "}");
+        for (int i = 0; i < 8; i++) {
+            assertThat(world.round().status.stages()).allMatch(stage -> stage.liveSlots() > 0);
+        }
+        assertThat(world.status.slots().live()).isEqualTo(2 * to);
+        assertThat(world.workers).hasSize(2 * to);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"50, 10, true", "50, 0, false", "2, 10, false"})
+    void theStatusAdvisesWhenSizeKeepsEndingBatchesWhileTheLagGrows(long streak, long growth, boolean advised) {
+        World world = World.running("{}");
+        world.load = new SlotLoad(1, 3, 50, streak, new SlotLoad.LastBatch(1, 1000, 4096, 40));
+        world.settle().end += growth;
+        world.round().round();
+        assertThat(world.status.batches()).isEqualTo(new Batches(6, 100, new Batches.Last(1000, 4096, 40)));
+        assertThat(world.status.warnings()).hasSize(advised ? 1 : 0).allMatch(advice -> advice.contains("maxBytes"));
+        assertThat(world.round().status.warnings()).isEmpty();
     }
 
     @Test
@@ -97,7 +124,7 @@ class SlotsTest {
         assertThat(world.status.lag()).isNull();
         assertThat(world.status.progress()).isEmpty();
         assertThat(world.status.lastCheckpoint()).isNotNull().isEqualTo(before.lastCheckpoint());
-        assertThat(world.status.errors()).isEqualTo(new ErrorCounts(4, 0, 0));
+        assertThat(world.status.errors()).isEqualTo(new ErrorCounts(4, 0, 0, 0, 0, List.of()));
         assertThat(world.settle().status.restarts()).isEqualTo(1);
     }
 

@@ -20,7 +20,7 @@ class StopTest {
     private static final Problem BAD_RECORD = new Problem(Reason.TooManyBadRecords, "orders-0 offset 7");
 
     @Test
-    void aBadRecordStopsThePodsThenSealsAndAnyEditResumes() {
+    void aBadRecordStopsTheJobAndAnyEditResumes() {
         World world = paused();
 
         assertThat(world.status.reason()).isEqualTo("TooManyBadRecords");
@@ -66,7 +66,7 @@ class StopTest {
         world.edit("restartNonce: 1").pass(Duration.ofSeconds(40));
 
         assertThat(world.status.message()).contains("waiting for pod " + Specs.JOB.workerSet() + "-0");
-        assertThat(world.errandsRun).isEmpty();
+        assertThat(world.errandsRun).containsExactly(Errand.SEAL);
         assertThat(world.pass(Duration.ofSeconds(20)).status.phase()).isEqualTo(Phase.Running);
     }
 
@@ -74,6 +74,9 @@ class StopTest {
     @CsvSource(delimiter = '|', textBlock = """
             restartNonce: 1           | true
             trigger: Continuous       | true
+            reset: {nonce: 1, to: earliest} | true
+            sources: [{name: orders, topic: orders, endingOffsets: latest, columns: [{name: region, type: STRING}]}] | true
+            {restartNonce: 1, state: Paused} | false
             parallelism: {desired: 1} | false
             timeZone: Asia/Tokyo      | false
             """)
@@ -93,9 +96,11 @@ class StopTest {
     void theWorkersOfAnEarlierPassCannotCompleteTheNext() {
         World world = World.running("trigger: AvailableNow");
         world.delivered = action -> !(action instanceof Action.UpdateWorkers);
+        String earlier = world.record;
         world.edit("restartNonce: 1").settle().completed = true;
+        world.record = earlier;
 
-        assertThat(world.settle().status.phase()).isEqualTo(Phase.Recovering);
+        assertThat(world.settle().status.phase()).isEqualTo(Phase.Upgrading);
     }
 
     /** A lost write is also what an operator leaves when it dies between two. {@link World} checks the errands' order. */

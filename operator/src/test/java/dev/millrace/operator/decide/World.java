@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
 import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.ProtocolJson;
+import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.crd.protocol.StageReport;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.TaskReport;
@@ -19,6 +22,8 @@ import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Phase;
 import dev.millrace.operator.Specs;
 import dev.millrace.operator.model.ClusterSettings;
+import dev.millrace.operator.model.Revision;
+import dev.millrace.operator.model.RevisionMaps;
 import dev.millrace.operator.model.WorkerSet;
 import dev.millrace.operator.observe.ErrandPod;
 import dev.millrace.operator.observe.Observation;
@@ -29,6 +34,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,10 +45,12 @@ import java.util.stream.IntStream;
 
 /**
  * One job in an imitation cluster, which carries out the real decisions. Its StatefulSet starts pods at once, its workers
- * follow their orders, and its errands answer as the test says.
+ * follow their orders while the job's record is for their revision, and its errands answer as the test says.
  */
 final class World {
-    static final ErrandResult DONE = new ErrandResult(null, List.of(), List.of(), false);
+    static final Duration CANCEL_AFTER = Duration.ofMinutes(5);
+
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     final List<StageShape> shapes =
             new ArrayList<>(List.of(new StageShape("orders", true, 2), new StageShape("totals", false, 2)));
@@ -56,11 +64,37 @@ final class World {
     /** By ordinal, what keeps a worker from running. */
     final Map<Integer, Cause> broken = new HashMap<>();
 
-    ClusterSettings cluster = new ClusterSettings(Specs.DEFAULTS, Specs.IMAGE, 64);
+    ClusterSettings cluster = new ClusterSettings(Specs.DEFAULTS, Specs.IMAGE, 64, CANCEL_AFTER);
     Instant now = Instant.parse("2026-01-05T10:00:00Z");
     JobStatus status;
     WorkerSet set;
+    boolean budget;
     boolean released;
+
+    /** The revision that the job's record is for; null once an errand has retired the run. */
+    String record;
+
+    /** Whether an errand has the sources held. */
+    boolean draining;
+
+    /** Whether a seal or a clean-up can drain the job, and so leaves a savepoint. */
+    boolean drainable = true;
+
+    /** How many workers each errand found when it started. */
+    final List<Integer> company = new ArrayList<>();
+
+    /** The revisions whose workers crash. */
+    Predicate<Revision> crashes = revision -> false;
+
+    /** What each slot reports, and how far behind each task is. */
+    SlotLoad load = SlotLoad.NONE;
+
+    long end = 100;
+    long lagMillis;
+    List<TaskReport.BadRecord> badRecords = List.of();
+
+    /** The spec that the last errand was given. */
+    JsonNode errandSpec;
 
     /** What errands find, keeps their pods from starting, and has the API server refuse them. */
     Problem errandFinds;
@@ -93,6 +127,8 @@ final class World {
     private long generation = 1;
     private boolean deleting;
     private int pods;
+    private int savepoints;
+    private final Map<String, Revision> revisions = new HashMap<>();
 
     World(String patch) {
         spec = Specs.spec(patch);
@@ -107,6 +143,7 @@ final class World {
     World forget() {
         actions.clear();
         errandsRun.clear();
+        company.clear();
         notices.clear();
         return this;
     }
@@ -144,7 +181,7 @@ final class World {
             return this;
         }
         Decision decision = Decider.decide(observe(), cluster);
-        status = decision.status();
+        status = stored(decision.status());
         released = decision.release();
         notices.addAll(decision.notices());
         rejections.clear();
@@ -152,6 +189,17 @@ final class World {
         decision.actions().stream().filter(delivered).forEach(this::perform);
         runWorkers();
         return this;
+    }
+
+    /** The operator has no other memory than what survives this. */
+    private static JobStatus stored(JobStatus status) {
+        JobStatus read = JSON.convertValue(JSON.valueToTree(status), JobStatus.class);
+        assertThat(read).isEqualTo(status);
+        return read;
+    }
+
+    List<String> reasonsOfNotices() {
+        return notices.stream().map(Notice::reason).toList();
     }
 
     List<String> workerUids() {
@@ -185,6 +233,7 @@ final class World {
                 status,
                 List.copyOf(maps.values()),
                 seenSet,
+                budget,
                 List.copyOf(workers.values()),
                 List.copyOf(errands.values()),
                 Map.copyOf(rejections),
@@ -204,7 +253,11 @@ final class World {
                     .containsKey(Specs.JOB.revisionMap(create.set().revision().id()));
             set = create.set();
         } else if (action instanceof Action.UpdateWorkers update) {
+            assertThat(maps)
+                    .containsKey(Specs.JOB.revisionMap(update.set().revision().id()));
             set = update.set();
+        } else if (action instanceof Action.CreateBudget || action instanceof Action.DeleteBudget) {
+            budget = action instanceof Action.CreateBudget;
         } else if (action instanceof Action.DeleteWorkers) {
             set = null;
         } else if (action instanceof Action.GiveOrders give) {
@@ -222,19 +275,24 @@ final class World {
     private void start(Action.StartErrand start) {
         assertThat(errands.values()).as("one errand at a time").allMatch(ErrandPod::ended);
         assertThat(maps).containsKey(Specs.JOB.revisionMap(start.revision().id()));
-        if (start.errand() != Errand.PREPARE) {
-            assertThat(workers).as("workers beside %s", start.errand()).isEmpty();
-        }
+
         if (errandRejected != null) {
             rejections.put(start.name(), errandRejected);
             return;
         }
         errandKinds.put(start.name(), start.errand());
+        revisions.put(start.revision().id(), start.revision());
+        company.add(workers.size());
+        errandSpec = RevisionMaps.read(
+                        maps.get(Specs.JOB.revisionMap(start.revision().id())))
+                .orElseThrow()
+                .spec();
         errands.put(
                 start.name(),
                 new ErrandPod(
                         new SeenPod(
                                 start.name(), "pod-" + pods++, start.revision().id(), null, false),
+                        false,
                         false,
                         false,
                         null,
@@ -247,19 +305,38 @@ final class World {
                 return errand;
             }
             if (errandStuck != null || errandBusy) {
-                return new ErrandPod(errand.pod(), true, false, null, errandStuck);
+                return new ErrandPod(errand.pod(), true, errandStuck == null, false, null, errandStuck);
             }
             errandsRun.add(errandKinds.get(name));
-            ErrandResult success = errandKinds.get(name) == Errand.PREPARE
-                    ? new ErrandResult(null, List.copyOf(shapes), List.of(), true)
-                    : DONE;
-            return new ErrandPod(
-                    errand.pod(),
-                    true,
-                    true,
-                    errandFinds == null ? success : ErrandResult.failure(errandFinds, errandWrites),
-                    null);
+            draining = false;
+            ErrandResult result = errandFinds == null
+                    ? succeed(errandKinds.get(name), errand.pod().revision())
+                    : ErrandResult.failure(errandFinds, errandWrites);
+            return new ErrandPod(errand.pod(), true, false, true, result, null);
         });
+    }
+
+    private ErrandResult succeed(Errand errand, String revision) {
+        if (errand == Errand.PREPARE || errand == Errand.ROLLBACK) {
+            record = revision;
+            return new ErrandResult(null, List.copyOf(shapes), List.of(), true, null, null);
+        }
+        if (errand != Errand.SAVEPOINT) {
+            record = null;
+        }
+        if (errand == Errand.CLEANUP
+                && errandSpec.path("deletionPolicy").asText().equals("Delete")) {
+            return ErrandResult.done(null, null);
+        }
+        return drainable
+                ? ErrandResult.done(new ErrandResult.Saved("s3://saved/" + ++savepoints, now.toEpochMilli()), null)
+                : ErrandResult.done(null, "rows are stuck");
+    }
+
+    private Cause trouble(WorkerPod worker) {
+        return crashes.test(revisions.get(worker.pod().revision()))
+                ? Cause.of(Reason.Crashed, "exit code 1")
+                : broken.get(worker.ordinal());
     }
 
     private void remove(WorkerPod worker, boolean force) {
@@ -284,7 +361,7 @@ final class World {
                 ordinal,
                 worker.orders(),
                 worker.restarts(),
-                broken.get(ordinal),
+                trouble(worker),
                 works(worker) ? report(worker) : null));
         for (int ordinal = 0; ordinal < replicas; ordinal++) {
             SeenPod pod = new SeenPod(
@@ -298,15 +375,18 @@ final class World {
     }
 
     private boolean works(WorkerPod worker) {
-        return !broken.containsKey(worker.ordinal()) && !worker.pod().terminating();
+        return trouble(worker) == null && !worker.pod().terminating();
     }
 
     /** The first worker with a slot of a stage has all its partitions. */
     private WorkerReport report(WorkerPod worker) {
+        if (!worker.pod().revision().equals(record)) {
+            return WorkerReport.RETIRED;
+        }
         List<StageReport> stages = new ArrayList<>();
         for (StageShape shape : shapes) {
             boolean owner = workers.values().stream()
-                    .filter(each -> works(each) && slots(each).get(shape.name()) > 0)
+                    .filter(each -> works(each) && slots(each).getOrDefault(shape.name(), 0) > 0)
                     .findFirst()
                     .equals(Optional.of(worker));
             List<TaskReport> tasks = IntStream.range(0, owner ? shape.partitions() : 0)
@@ -315,15 +395,17 @@ final class World {
                             partition,
                             TaskReport.State.RUNNING,
                             90L,
-                            100L,
-                            0L,
+                            end,
+                            lagMillis,
                             now.toEpochMilli(),
                             null,
-                            new TaskReport.Counts(1, 0, 0)))
+                            new TaskReport.Counts(1, 0, 0, badRecords.size(), 0),
+                            shape.source() && partition == 0 ? badRecords : List.of()))
                     .toList();
-            stages.add(new StageReport(shape, slots(worker).get(shape.name()), tasks));
+            int slots = slots(worker).getOrDefault(shape.name(), 0);
+            stages.add(new StageReport(shape, slots, tasks, Collections.nCopies(slots, load)));
         }
-        return new WorkerReport(stages, completed, workersFind, checkpointFailure, refreshFailure);
+        return new WorkerReport(stages, completed, workersFind, checkpointFailure, refreshFailure, draining, false);
     }
 
     private static Map<String, Integer> slots(WorkerPod worker) {

@@ -8,6 +8,7 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.protocol.Errand;
 import dev.millrace.operator.Specs;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -77,6 +78,34 @@ class PodsTest {
                             Specs.yaml("{name: millrace-named-3, mountPath: /etc/millrace/configmaps/ref}"),
                             Specs.yaml("{name: millrace-named-2, mountPath: /etc/millrace/secrets/ref.v1}"));
         });
+    }
+
+    @Test
+    void anErrandCanReadTheSecretOfTheSavepointToRestore() {
+        Revision revision = Specs.revision("restoreFrom: {location: 's3://other/a', s3: {secretName: other}}");
+        assertThat(json(ErrandPods.of(Specs.JOB, "errand", Errand.PREPARE, revision))
+                        .at("/spec/containers/0/volumeMounts"))
+                .contains(Specs.yaml("{name: millrace-named-0, mountPath: /etc/millrace/secrets/other}"));
+    }
+
+    @Test
+    void theDisruptionBudgetCoversTheWorkersAndNoErrand() {
+        PodDisruptionBudget budget = DisruptionBudgets.of(Specs.JOB);
+        var selector = budget.getSpec().getSelector().getMatchLabels().entrySet();
+        Revision revision = Specs.revision("{}");
+        assertThat(new WorkerSet(revision, 1, "")
+                        .template(Specs.JOB)
+                        .getMetadata()
+                        .getLabels()
+                        .entrySet())
+                .containsAll(selector);
+        assertThat(ErrandPods.of(Specs.JOB, "errand", Errand.SEAL, revision)
+                        .getMetadata()
+                        .getLabels()
+                        .entrySet()
+                        .containsAll(selector))
+                .isFalse();
+        assertThat(Specs.JOB.owns(budget)).isTrue();
     }
 
     @Test

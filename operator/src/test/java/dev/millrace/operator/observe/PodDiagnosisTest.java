@@ -77,14 +77,14 @@ class PodDiagnosisTest {
                 """), null);
 
         assertThat(errand.ended()).isTrue();
-        assertThat(errand.result()).isEqualTo(new ErrandResult(null, List.of(), List.of("slow"), false));
+        assertThat(errand.result()).isEqualTo(new ErrandResult(null, List.of(), List.of("slow"), false, null, null));
     }
 
     @ParameterizedTest
     @CsvSource({"9, true, true, false", "10, true, false, false", "30, true, false, true", "30, false, false, false"})
     void aReportOutlastsABriefSilenceAndAStartedWorkerThenCountsAsUnreachable(
             int seconds, boolean started, boolean reported, boolean unreachable) {
-        Contact contact = Contact.answered(new WorkerReport(List.of(), false, null, null, null))
+        Contact contact = Contact.answered(WorkerReport.notStarted(null))
                 .failed("silent", NOW.minusSeconds(seconds))
                 .failed("silent", NOW);
 

@@ -13,7 +13,6 @@ import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -22,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportPollerTest {
-    private static final WorkerReport REPORT = new WorkerReport(List.of(), true, null, null, null);
+    private static final WorkerReport REPORT = WorkerReport.RETIRED;
 
     private final AtomicInteger news = new AtomicInteger();
     private HttpServer worker;
