@@ -2,6 +2,7 @@ package dev.millrace.connectors.kafka;
 
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,7 @@ final class KafkaSlotClient implements SlotClient {
     KafkaSlotClient(String topic, Map<String, Object> consumerConfig, Map<String, Object> producerConfig) {
         this.topic = topic;
         this.producerConfig = producerConfig;
-        // Keys are not read, and as buffers they are not copied either.
+        // Keys are read only for dead letters, and as buffers they are not copied until then.
         this.consumer = new KafkaConsumer<>(consumerConfig, new ByteBufferDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -165,8 +166,17 @@ final class KafkaSlotClient implements SlotClient {
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes the commit fail.
-    public void send(String to, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value) {
-        transaction().send(new ProducerRecord<>(to, partition, key, value));
+    public void send(
+            String to,
+            @Nullable Integer partition,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            List<Header> headers) {
+        var record = new ProducerRecord<>(to, partition, key, value);
+        for (int i = 0; i < headers.size(); i++) {
+            record.headers().add(headers.get(i).name(), headers.get(i).value());
+        }
+        transaction().send(record);
     }
 
     @Override
@@ -254,6 +264,24 @@ final class KafkaSlotClient implements SlotClient {
         @Override
         public byte @Nullable [] value(int index) {
             return records.get(index).value();
+        }
+
+        @Override
+        public byte @Nullable [] key(int index) {
+            ByteBuffer key = records.get(index).key();
+            if (key == null) {
+                return null;
+            }
+            byte[] copy = new byte[key.remaining()];
+            key.duplicate().get(copy);
+            return copy;
+        }
+
+        @Override
+        public List<Header> headers(int index) {
+            return Arrays.stream(records.get(index).headers().toArray())
+                    .map(header -> new Header(header.key(), header.value()))
+                    .toList();
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.millrace.connectors.kafka;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -49,7 +50,7 @@ public interface SlotClient extends AutoCloseable {
     /** Makes sure that there is a producer. A new one settles the last transaction under this slot's id, and fences its owner. */
     void ensureProducer();
 
-    /** The most bytes of key and value that {@link #send} takes. */
+    /** The most bytes of key, value and headers that {@link #send} takes. */
     int maxRecordBytes();
 
     /**
@@ -57,7 +58,12 @@ public interface SlotClient extends AutoCloseable {
      *
      * @param partition null to choose as Kafka's producer does
      */
-    void send(String topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value);
+    void send(
+            String topic,
+            @Nullable Integer partition,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            List<Header> headers);
 
     /**
      * Commits what was sent, with the positions. If it throws, the outcome is unknown.
@@ -93,6 +99,9 @@ public interface SlotClient extends AutoCloseable {
         void outOfRange(int partition, long offset);
     }
 
+    /** A record's header. */
+    record Header(String name, byte @Nullable [] value) {}
+
     /** Records of one partition, in order. */
     interface Records {
         int size();
@@ -103,5 +112,10 @@ public interface SlotClient extends AutoCloseable {
         long timestamp(int index);
 
         byte @Nullable [] value(int index);
+
+        /** Makes a copy. */
+        byte @Nullable [] key(int index);
+
+        List<Header> headers(int index);
     }
 }

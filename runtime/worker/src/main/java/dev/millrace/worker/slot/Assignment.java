@@ -54,6 +54,7 @@ final class Assignment {
             close(partition, false);
             unopened.remove(partition);
             stops.remove(partition);
+            slot.recentErrors().forget(partition);
         }
     }
 
@@ -95,8 +96,9 @@ final class Assignment {
     void haltAtStops() {
         stops.values().removeIf(stop -> {
             OwnedPartition owned = open.get(stop.partition());
-            boolean reached = owned != null && owned.committedOffset() >= stop.offset();
+            boolean reached = owned != null && owned.isBlocked();
             if (reached) {
+                slot.recentErrors().add(stop.partition(), stop.found());
                 slot.runtime().halt().accept(stop.problem());
             }
             return reached;
@@ -131,16 +133,11 @@ final class Assignment {
             return;
         }
         BadRecord.Stop stop = stops.get(partition);
-        long stopOffset = stop == null ? Long.MAX_VALUE : stop.offset();
-        if (stop != null && offset >= stopOffset) {
-            throw new JobException(stop.problem().reason(), stop.problem().message());
-        }
         open.put(
                 partition,
                 slot.stage() instanceof SourceStage source
-                        ? new SourcePartition(slot, source, partition, offset, metadata, stopOffset)
-                        : new StatefulPartition(
-                                slot, (StatefulStage) slot.stage(), partition, offset, metadata, stopOffset));
+                        ? new SourcePartition(slot, source, partition, offset, metadata, stop)
+                        : new StatefulPartition(slot, (StatefulStage) slot.stage(), partition, offset, metadata, stop));
         unopened.remove(partition);
     }
 

@@ -2,6 +2,8 @@ package dev.millrace.worker.slot;
 
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.connectors.kafka.SlotClient;
+import dev.millrace.connectors.kafka.SlotClient.Header;
+import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.engine.data.BadRowException;
@@ -11,6 +13,7 @@ import dev.millrace.engine.task.TaskOutput;
 import dev.millrace.worker.record.StageTopic;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +53,13 @@ final class Batch implements TaskOutput {
         this.stateful = stage instanceof StatefulStage;
         this.holdsOutput = stateful && Checkpointer.isSynchronous(runtime.job(), stage);
         this.maxBytes = runtime.job().batch().maxBytes();
-        this.topics = Stream.concat(
+        ErrorPolicy errors = runtime.job().errors();
+        this.topics = Stream.of(
                         runtime.job().sinks().stream().map(Sink::topic),
-                        runtime.record().stages().values().stream().map(StageTopic::topic))
+                        runtime.record().stages().values().stream().map(StageTopic::topic),
+                        Stream.ofNullable(errors.deadLetterTopic()),
+                        Stream.ofNullable(errors.lateTopic()))
+                .flatMap(Function.identity())
                 .toList();
         clear();
     }
@@ -61,14 +68,22 @@ final class Batch implements TaskOutput {
     public SinkWriter sink(String sink) {
         int topic = topics.indexOf(runtime.job().sink(sink).topic());
         int limit = client.maxRecordBytes();
-        return (key, value) -> {
-            int size = Journal.length(key) + Journal.length(value);
-            if (size > limit) {
-                throw new BadRowException(
-                        "it makes a record of " + size + " bytes for sink " + sink + ", and the producer takes " + limit
-                                + "; raise max.request.size in spec.kafka.properties, and the topic's max.message.bytes");
+        return new SinkWriter() {
+            @Override
+            public void write(byte @Nullable [] key, byte @Nullable [] value) {
+                check(key, value);
+                add(topic, null, key, value, List.of());
             }
-            write(topic, null, key, value, size);
+
+            @Override
+            public void check(byte @Nullable [] key, byte @Nullable [] value) {
+                int size = Journal.length(key) + Journal.length(value);
+                if (size > limit) {
+                    throw new BadRowException("it makes a record of " + size + " bytes for sink " + sink
+                            + ", and the producer takes " + limit
+                            + "; raise max.request.size in spec.kafka.properties, and the topic's max.message.bytes");
+                }
+            }
         };
     }
 
@@ -77,18 +92,28 @@ final class Batch implements TaskOutput {
         int topic = topics.indexOf(runtime.record().stage(stage).topic());
         return (partition, frame) -> {
             signals.wroteFrame(frame.length);
-            write(topic, partition, null, frame, frame.length);
+            add(topic, partition, null, frame, List.of());
         };
     }
 
-    private void write(
-            int topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value, int size) {
-        outputBytes += size;
+    /** Writes to the dead-letter topic or the late topic. */
+    void post(String topic, Letter letter) {
+        outputBytes += letter.bytes() - Journal.length(letter.key()) - Journal.length(letter.value());
+        add(topics.indexOf(topic), null, letter.key(), letter.value(), letter.headers());
+    }
+
+    private void add(
+            int topic,
+            @Nullable Integer partition,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            List<Header> headers) {
+        outputBytes += Journal.length(key) + Journal.length(value);
         if (sent) {
-            send(topic, partition, key, value);
+            send(topic, partition, key, value, headers);
         }
         if (journalIsWhole) {
-            journal.add(topic, partition, key, value);
+            journal.add(topic, partition, key, value, headers);
             if (sent && journal.bytes() > journalLimit) {
                 journal.clear();
                 journalIsWhole = false;
@@ -96,8 +121,13 @@ final class Batch implements TaskOutput {
         }
     }
 
-    private void send(int topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value) {
-        client.send(topics.get(topic), partition, key, value);
+    private void send(
+            int topic,
+            @Nullable Integer partition,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            List<Header> headers) {
+        client.send(topics.get(topic), partition, key, value, headers);
     }
 
     /** Starts the batch's time, unless it runs already. */

@@ -59,9 +59,19 @@ final class Input {
         return records != null && records.offset(index) < limit;
     }
 
+    /** The fetched records, of which one must be waiting. */
+    SlotClient.Records records() {
+        return Objects.requireNonNull(records);
+    }
+
+    /** The waiting record's place among them. */
+    int index() {
+        return index;
+    }
+
     /** Takes the waiting record, whose offset is then {@code next() - 1}. */
     byte @Nullable [] take() {
-        SlotClient.Records from = Objects.requireNonNull(records);
+        SlotClient.Records from = records();
         next = from.offset(index) + 1;
         byte[] value = from.value(index++);
         if (index == from.size()) {

@@ -1,8 +1,11 @@
 package dev.millrace.worker.slot;
 
+import dev.millrace.connectors.kafka.SlotClient.Header;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
     private static final int CHUNK_BYTES = 256 * 1024;
-    private static final int HEADER_BYTES = 4 * Integer.BYTES;
+    private static final int HEADER_BYTES = 5 * Integer.BYTES;
     private static final int NONE = -1;
 
     private final List<ByteBuffer> chunks = new ArrayList<>();
@@ -20,11 +23,26 @@ final class Journal {
 
     /** Receives the records in the order in which they were added. */
     interface Reader {
-        void read(int topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value);
+        void read(
+                int topic,
+                @Nullable Integer partition,
+                byte @Nullable [] key,
+                byte @Nullable [] value,
+                List<Header> headers);
     }
 
-    void add(int topic, @Nullable Integer partition, byte @Nullable [] key, byte @Nullable [] value) {
+    void add(
+            int topic,
+            @Nullable Integer partition,
+            byte @Nullable [] key,
+            byte @Nullable [] value,
+            List<Header> headers) {
         int size = HEADER_BYTES + length(key) + length(value);
+        for (int i = 0; i < headers.size(); i++) {
+            size += 2 * Integer.BYTES
+                    + nameOf(headers.get(i)).length
+                    + length(headers.get(i).value());
+        }
         if (last.remaining() < size) {
             // A small transaction should not pay for a large chunk.
             last = ByteBuffer.allocate((int) Math.max(size, Math.min(CHUNK_BYTES, bytes)));
@@ -33,7 +51,16 @@ final class Journal {
         last.putInt(topic).putInt(partition == null ? NONE : partition);
         put(key);
         put(value);
+        last.putInt(headers.size());
+        for (int i = 0; i < headers.size(); i++) {
+            put(nameOf(headers.get(i)));
+            put(headers.get(i).value());
+        }
         bytes += size;
+    }
+
+    private static byte[] nameOf(Header header) {
+        return header.name().getBytes(StandardCharsets.UTF_8);
     }
 
     static int length(byte @Nullable [] field) {
@@ -58,9 +85,17 @@ final class Journal {
             while (in.hasRemaining()) {
                 int topic = in.getInt();
                 int partition = in.getInt();
-                reader.read(topic, partition == NONE ? null : partition, take(in), take(in));
+                reader.read(topic, partition == NONE ? null : partition, take(in), take(in), takeHeaders(in));
             }
         }
+    }
+
+    private static List<Header> takeHeaders(ByteBuffer in) {
+        List<Header> headers = new ArrayList<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            headers.add(new Header(new String(Objects.requireNonNull(take(in)), StandardCharsets.UTF_8), take(in)));
+        }
+        return headers;
     }
 
     private static byte @Nullable [] take(ByteBuffer in) {

@@ -1,12 +1,10 @@
 package dev.millrace.worker.slot;
 
 import dev.millrace.crd.job.Problem;
-import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
-import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.task.TaskFacts;
 import dev.millrace.worker.record.CommitMetadata;
-import java.util.List;
+import dev.millrace.worker.record.ErrorTally;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,21 +19,32 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
     final Input input;
     final MemoryShares.Share memory;
 
-    /** Input from here on is not processed, since the record there is known to be bad. */
+    final PartitionErrors errors;
+
+    /** Input from here on is not processed, since the budget is known to end there. */
     final long stopOffset;
+
+    /** Likewise for a stateful task's steps. */
+    final long stopSteps;
+
+    private final BadRecord.@Nullable Stop stop;
 
     private long committedOffset;
     private CommitMetadata committed;
     private boolean dirty;
 
-    OwnedPartition(SlotContext slot, int partition, long offset, CommitMetadata committed, long stopOffset) {
+    OwnedPartition(
+            SlotContext slot, int partition, long offset, CommitMetadata committed, BadRecord.@Nullable Stop stop) {
         this.slot = slot;
         this.partition = partition;
         this.epoch = committed.epoch() + 1;
         this.committedOffset = offset;
         this.committed = committed;
-        this.stopOffset = stopOffset;
+        this.stop = stop;
+        this.stopOffset = stop == null ? Long.MAX_VALUE : stop.offset();
+        this.stopSteps = stop == null ? Long.MAX_VALUE : stop.steps();
         this.input = new Input(slot.client(), partition, offset);
+        this.errors = new PartitionErrors(slot, partition, input, committed.errors());
         this.memory = slot.runtime().memory().share(slot.stage());
         // The new epoch has to be committed, even if nothing else is.
         markDirty(slot.now());
@@ -105,6 +114,7 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
     void onCommitted(Commit commit) {
         committedOffset = commit.offset();
         committed = commit.metadata();
+        errors.onCommitted(committed.errors());
         dirty = false;
     }
 
@@ -116,17 +126,30 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
         return committed;
     }
 
-    final BadRecord badRecord(long stopAt, String where, BadRowException cause) {
-        return new BadRecord(new BadRecord.Stop(
-                partition,
-                stopAt,
-                new Problem(
-                        Reason.TooManyBadRecords,
-                        where + ": " + cause.getMessage() + ". The job has stopped before it, and nothing is lost")));
+    /** Whether all that comes before the task's stop has been processed. */
+    boolean isAtStop() {
+        return input.next() >= stopOffset;
+    }
+
+    final ErrorTally tally() {
+        return errors.tally(isAtStop() ? stop : null);
+    }
+
+    /** Whether the task is at its stop, and has committed that. */
+    final boolean isBlocked() {
+        return isAtStop() && !dirty && tally().equals(committed.errors());
+    }
+
+    /** Call at the end of {@link #work}. The job pauses only after this commit, which tells an errand what to skip. */
+    final void commitIfAtStop() {
+        if (isAtStop() && !isBlocked()) {
+            markDirty(slot.now());
+            slot.batch().hurry(slot.now());
+        }
     }
 
     final String place(long offset) {
-        return "topic " + slot.topic() + ", partition " + partition + ", offset " + offset;
+        return slot.place(partition, offset);
     }
 
     final TaskReport report() {
@@ -147,7 +170,7 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
                         facts.tombstones(),
                         committed.errors().bad(),
                         committed.errors().skipped()),
-                List.of());
+                slot.recentErrors().of(partition));
     }
 
     private @Nullable Long lagMillis(OptionalLong end) {

@@ -53,7 +53,8 @@ public final class Slot implements AutoCloseable {
 
     public Slot(JobRuntime runtime, Stage stage, StageSignals signals, SlotClient client) {
         this.client = client;
-        this.slot = new SlotContext(runtime, stage, signals, client, new Batch(runtime, stage, signals, client));
+        this.slot = new SlotContext(
+                runtime, stage, signals, client, new Batch(runtime, stage, signals, client), new RecentErrors());
         this.assignment = new Assignment(slot);
         this.committer = new Committer(slot, assignment);
         client.subscribe(new Events());

@@ -3,21 +3,33 @@ package dev.millrace.worker.slot;
 import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.Surroundings;
+import dev.millrace.engine.reject.Rejections;
 import dev.millrace.engine.task.TaskContext;
 import java.util.function.IntSupplier;
 
 /** What a slot hands to its partitions. */
-record SlotContext(JobRuntime runtime, Stage stage, StageSignals signals, SlotClient client, Batch batch) {
+record SlotContext(
+        JobRuntime runtime,
+        Stage stage,
+        StageSignals signals,
+        SlotClient client,
+        Batch batch,
+        RecentErrors recentErrors) {
 
     String topic() {
         return runtime.record().stage(stage.name()).topic();
+    }
+
+    String place(int partition, long offset) {
+        return "topic " + topic() + ", partition " + partition + ", offset " + offset;
     }
 
     long now() {
         return runtime.clock().millis();
     }
 
-    TaskContext task(int partition, long epoch, IntSupplier partitions, MemoryShares.Share memory) {
+    TaskContext task(
+            int partition, long epoch, IntSupplier partitions, MemoryShares.Share memory, Rejections rejections) {
         return new TaskContext(
                 runtime.plan(),
                 partition,
@@ -27,6 +39,7 @@ record SlotContext(JobRuntime runtime, Stage stage, StageSignals signals, SlotCl
                 runtime.codecs(),
                 batch,
                 new Surroundings(runtime.clock(), runtime.tables()::rows),
-                memory::bytes);
+                memory::bytes,
+                rejections);
     }
 }

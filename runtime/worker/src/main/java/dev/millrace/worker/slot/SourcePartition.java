@@ -1,5 +1,6 @@
 package dev.millrace.worker.slot;
 
+import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.data.BadRowException;
@@ -9,11 +10,11 @@ import dev.millrace.engine.task.SourceTask;
 import dev.millrace.engine.task.Tasks;
 import dev.millrace.engine.time.Ticks;
 import dev.millrace.worker.record.CommitMetadata;
-import dev.millrace.worker.record.ErrorTally;
 import dev.millrace.worker.record.JobRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +32,7 @@ final class SourcePartition extends OwnedPartition {
 
     private final @Nullable List<Long> bounds;
     private final Pace pace;
-    private ErrorTally errors;
+
     private JobRecord.@Nullable Pass pass;
     private long tickedAt;
     private long activeAt;
@@ -44,18 +45,19 @@ final class SourcePartition extends OwnedPartition {
             int partition,
             long offset,
             CommitMetadata committed,
-            long stopOffset) {
-        super(slot, partition, offset, committed, stopOffset);
+            BadRecord.@Nullable Stop stop) {
+        super(slot, partition, offset, committed, stop);
         EventTime time = stage.eventTime();
         this.timed = time != null;
         this.idleAfter = time == null ? null : time.idleAfter();
         this.tickMillis = partition == 0 ? Ticks.interval(slot.runtime().plan(), stage) : Ticks.NEVER;
         this.bounds = slot.runtime().record().stage(stage.name()).endOffsets();
         this.pace = new Pace(slot.runtime().job().source(stage.name()).maxRecordsPerSecond(), slot.now());
-        this.errors = committed.errors();
+
         this.pass = slot.signals().pass();
         this.activeAt = slot.now();
-        this.task = Tasks.source(stage, slot.task(partition, epoch, this::partitions, memory), committed.facts());
+        this.task =
+                Tasks.source(stage, slot.task(partition, epoch, this::partitions, memory, errors), committed.facts());
     }
 
     private int partitions() {
@@ -91,7 +93,7 @@ final class SourcePartition extends OwnedPartition {
                 ? slot.client().firstOffset(partition)
                 : slot.client().endOffset(partition);
         LOG.warn("There is no {}, so the job goes on from offset {}", place(input.next()), offset);
-        errors = errors.skipping(Math.max(0, Math.min(offset, end()) - input.next()));
+        errors.skip(Math.max(0, Math.min(offset, end()) - input.next()));
         input.seek(offset);
         markDirty(slot.now());
         return true;
@@ -110,6 +112,7 @@ final class SourcePartition extends OwnedPartition {
     @Override
     void work() {
         pass = slot.signals().pass();
+        commitIfAtStop();
         if (slot.signals().isHeld()) {
             return;
         }
@@ -121,13 +124,10 @@ final class SourcePartition extends OwnedPartition {
                 && pace.allowed() > 0
                 && !slot.batch().isDue(now)) {
             markDirty(now);
-            if (task.recordsWanted() > 1) {
-                processTogether(limit);
-            } else {
-                processSome(limit);
-            }
+            boolean anyGood = task.recordsWanted() > 1 ? processTogether(limit) : processSome(limit);
             now = slot.now();
-            activeAt = now;
+            // A partition that has only bad records must not hold the watermark back.
+            activeAt = anyGood ? now : activeAt;
         }
         input.skipGap(limit);
         if (input.next() != before) {
@@ -153,39 +153,52 @@ final class SourcePartition extends OwnedPartition {
         }
     }
 
-    private void processSome(long limit) {
+    /** Returns whether any record was good. */
+    private boolean processSome(long limit) {
         Batch batch = slot.batch();
+        SlotClient.Records records = input.records();
+        int first = input.index();
         int most = Math.min(RECORDS_PER_CLOCK_READING, pace.allowed());
-        try {
-            int taken = 0;
-            for (; taken < most && input.hasRecordBelow(limit) && !batch.isFull(); taken++) {
-                byte[] value = input.take();
-                batch.countInput(Journal.length(value));
+        int taken = 0;
+        int bad = 0;
+        for (; taken < most && input.hasRecordBelow(limit) && !batch.isFull(); taken++) {
+            byte[] value = input.take();
+            batch.countInput(Journal.length(value));
+            errors.read(1);
+            try {
                 task.process(value);
+            } catch (BadRowException e) {
+                bad++;
+                errors.badRecord(e, records, first + taken);
             }
-            pace.spend(taken);
-        } catch (BadRowException e) {
-            long offset = input.next() - 1;
-            throw badRecord(offset, "bad record at " + place(offset), e);
         }
+        pace.spend(taken);
+        return taken > bad;
     }
 
-    /** Takes only what has been fetched, so no record waits for others to arrive. */
-    private void processTogether(long limit) {
+    /** Likewise. Takes only what has been fetched, so no record waits for others to arrive. */
+    private boolean processTogether(long limit) {
+        SlotClient.Records records = input.records();
+        int first = input.index();
+        int most = Math.min(task.recordsWanted(), pace.allowed());
         List<byte @Nullable []> values = new ArrayList<>();
-        long[] offsets = new long[Math.min(task.recordsWanted(), pace.allowed())];
-        while (values.size() < offsets.length
+        while (values.size() < most
                 && input.hasRecordBelow(limit)
                 && !slot.batch().isFull()) {
             byte[] value = input.take();
             slot.batch().countInput(Journal.length(value));
-            offsets[values.size()] = input.next() - 1;
             values.add(value);
         }
         pace.spend(values.size());
+        AtomicInteger counted = new AtomicInteger();
+        AtomicInteger bad = new AtomicInteger();
         task.processAll(values, (cause, index) -> {
-            throw badRecord(offsets[index], "bad record at " + place(offsets[index]), cause);
+            errors.read(index + 1L - counted.getAndSet(index + 1));
+            bad.incrementAndGet();
+            errors.badRecord(cause, records, first + index);
         });
+        errors.read((long) values.size() - counted.get());
+        return values.size() > bad.get();
     }
 
     private void sendBarrier(List<JobRecord.End> ends, long barrier, long now) {
@@ -218,7 +231,7 @@ final class SourcePartition extends OwnedPartition {
 
     @Override
     Commit commit() {
-        return new Commit(input.next(), new CommitMetadata(epoch, task.facts(), List.of(), true, errors, false));
+        return new Commit(input.next(), new CommitMetadata(epoch, task.facts(), List.of(), true, tally(), false));
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.checkpoint.CheckpointRef;
 import dev.millrace.engine.checkpoint.LocalFiles;
 import dev.millrace.engine.checkpoint.TaskCheckpoints;
-import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.StatefulTask;
 import dev.millrace.engine.task.TaskFacts;
@@ -41,8 +40,8 @@ final class StatefulPartition extends OwnedPartition {
             int partition,
             long offset,
             CommitMetadata committed,
-            long stopOffset) {
-        super(slot, partition, offset, committed, stopOffset);
+            BadRecord.@Nullable Stop stop) {
+        super(slot, partition, offset, committed, stop);
         JobRuntime runtime = slot.runtime();
         var files =
                 new LocalFiles(runtime.stateDir().resolve(stage.name()).resolve(Integer.toString(partition)), epoch);
@@ -53,12 +52,26 @@ final class StatefulPartition extends OwnedPartition {
         this.timed = stage.operator().usesEventTime();
         this.checkpointer = new Checkpointer(slot, partition, checkpoints);
         this.restore = new Restore(
-                slot, stage, slot.task(partition, epoch, slot.signals()::partitions, memory), checkpoints, files);
+                slot,
+                stage,
+                slot.task(partition, epoch, slot.signals()::partitions, memory, errors),
+                checkpoints,
+                files);
         slot.batch().hurry(slot.now());
     }
 
     private StatefulTask task() {
         return Objects.requireNonNull(task);
+    }
+
+    /** Steps that come before the record at the stop cannot pass it either. */
+    private boolean mayStep() {
+        return task().facts().steps() < stopSteps;
+    }
+
+    @Override
+    boolean isAtStop() {
+        return super.isAtStop() && phase == Phase.RUNNING && !(task().hasPendingSteps() && mayStep());
     }
 
     private boolean isWaiting() {
@@ -78,7 +91,7 @@ final class StatefulPartition extends OwnedPartition {
             case RUNNING ->
                 !isWaiting()
                         && !checkpointer.blocksInput()
-                        && (task().hasPendingSteps() || input.hasRecordBelow(stopOffset));
+                        && (task().hasPendingSteps() ? mayStep() : input.hasRecordBelow(stopOffset));
         };
     }
 
@@ -155,14 +168,17 @@ final class StatefulPartition extends OwnedPartition {
         while (hasWork() && !slot.batch().isDue(now)) {
             markDirty(now);
             if (task().hasPendingSteps()) {
-                emit(task()::step);
-                checkpointer.changed(0);
+                step();
             } else {
                 processFrame();
             }
             now = slot.now();
         }
-        input.skipGap(stopOffset);
+        // A step that fails is known by the offset after its record, so that must not move meanwhile.
+        if (!task().hasPendingSteps()) {
+            input.skipGap(stopOffset);
+        }
+        commitIfAtStop();
         if (input.next() != before || checkpointer.hasUnnamed()) {
             markDirty(now);
         }
@@ -174,30 +190,48 @@ final class StatefulPartition extends OwnedPartition {
     private void processFrame() {
         byte[] frame = input.take();
         slot.batch().countInput(Journal.length(frame));
+        long steps = task().facts().steps();
         try {
             apply(frame);
-        } catch (BadRowException e) {
+        } catch (PartitionErrors.OverBudget e) {
             long offset = input.next() - 1;
-            throw badRecord(offset, "bad row in stage " + slot.stage().name() + " at " + place(offset), e);
+            throw errors.stop(
+                    offset,
+                    steps,
+                    offset,
+                    "bad row in stage " + slot.stage().name() + " at " + place(offset),
+                    e.fault());
         }
     }
 
-    /** A result comes from many records, so when it is bad, the task can only go back to its last commit. */
-    private void emit(Runnable results) {
+    private void step() {
+        long steps = task().facts().steps();
         try {
-            results.run();
-        } catch (BadRowException e) {
-            throw badRecord(
-                    committedOffset(),
-                    "bad result in stage " + slot.stage().name() + " after " + place(committedOffset()),
-                    e);
+            task().step();
+        } catch (PartitionErrors.OverBudget e) {
+            throw badResult(input.next(), steps, input.next(), e);
         }
+        checkpointer.changed(0);
+    }
+
+    private BadRecord badResult(long offset, long steps, long pardonUpTo, PartitionErrors.OverBudget over) {
+        String where = "bad row or result in stage " + slot.stage().name() + " before " + place(input.next());
+        return errors.stop(offset, steps, pardonUpTo, where, over.fault());
     }
 
     @Override
     void flush() {
         if (phase == Phase.RUNNING) {
-            emit(task()::flush);
+            try {
+                task().flush();
+            } catch (PartitionErrors.OverBudget e) {
+                // These results come from the whole batch, so the task can only go back to its last commit.
+                throw badResult(
+                        committedOffset(),
+                        committed().facts().steps(),
+                        Math.max(committedOffset(), input.next() - 1),
+                        e);
+            }
             checkpointer.beforeCommit(task(), input.next());
         }
     }
@@ -208,12 +242,7 @@ final class StatefulPartition extends OwnedPartition {
                 ? new Commit(
                         input.next(),
                         new CommitMetadata(
-                                epoch,
-                                task().facts(),
-                                checkpointer.toName(),
-                                isCheckpointed(),
-                                committed().errors(),
-                                false))
+                                epoch, task().facts(), checkpointer.toName(), isCheckpointed(), tally(), false))
                 : new Commit(committedOffset(), committed().withEpoch(epoch));
     }
 
@@ -222,8 +251,9 @@ final class StatefulPartition extends OwnedPartition {
     }
 
     private boolean isCaughtUp() {
-        return !hasWork()
-                && input.next() >= slot.client().lastSeenEnd(partition).orElse(0);
+        return isAtStop()
+                || (!hasWork()
+                        && input.next() >= slot.client().lastSeenEnd(partition).orElse(0));
     }
 
     @Override
