@@ -1,46 +1,23 @@
 package dev.millrace.cli;
 
 import dev.millrace.cli.manifest.Manifest;
-import dev.millrace.cli.manifest.ManifestFile;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Source;
-import dev.millrace.crd.spec.Faults;
-import dev.millrace.crd.spec.Spelling;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A command that takes a manifest. */
-abstract class JobCommand extends Subcommand {
+/** A command that takes one manifest. */
+abstract class JobCommand extends ManifestCommand {
     @Parameters(index = "0", paramLabel = "JOB.yaml", description = "The manifest, in YAML or JSON; - reads stdin.")
     String file = "";
 
-    @Option(names = "--job", paramLabel = "NAME", description = "The job to use, if the file holds several.")
-    private @Nullable String jobName;
-
-    /** The file's jobs, or the one that {@code --job} names. */
     final List<Manifest> manifests() throws IOException {
-        List<Manifest> all;
-        try (InputStream content = open(file)) {
-            all = ManifestFile.read(shownName(file), content);
-        }
-        if (jobName == null) {
-            return all;
-        }
-        checkKnown("--job", "job", jobName, names(all));
-        return all.stream().filter(manifest -> manifest.name().equals(jobName)).toList();
+        return manifests(file);
     }
 
     final Manifest manifest() throws IOException {
-        List<Manifest> chosen = manifests();
-        if (chosen.size() > 1) {
-            throw wrongCall(shownName(file) + " holds the jobs " + String.join(", ", names(chosen))
-                    + "; choose one with --job NAME");
-        }
-        return chosen.get(0);
+        return manifest(file);
     }
 
     final void checkSource(String option, String source, JobDefinition job) {
@@ -49,18 +26,5 @@ abstract class JobCommand extends Subcommand {
                 "source",
                 source,
                 job.sources().stream().map(Source::name).toList());
-    }
-
-    final void checkKnown(String option, String kind, String name, List<String> known) {
-        if (!known.contains(name)) {
-            throw wrongCall(
-                    option + ": there is no " + kind + " " + Faults.quote(name) + "; " + Spelling.advice(name, known));
-        }
-    }
-
-    private static List<String> names(List<Manifest> manifests) {
-        return manifests.stream()
-                .map(manifest -> Faults.printable(manifest.name()))
-                .toList();
     }
 }

@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DemoCommand.class,
             ValidateCommand.class,
             ExplainCommand.class,
+            DiffCommand.class,
             PreviewCommand.class,
             RunCommand.class
         })
