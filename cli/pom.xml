@@ -21,6 +21,20 @@
       <artifactId>millrace-embedded-kafka</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-client</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.fabric8</groupId>
+          <artifactId>kubernetes-httpclient-vertx</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-httpclient-jdk</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -58,6 +72,9 @@
     <!-- ./millrace builds with this profile, and names the folder that receives the libraries. -->
     <profile>
       <id>launcher</id>
+      <properties>
+        <kubernetes.groups>io.fabric8,org.snakeyaml</kubernetes.groups>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -69,12 +86,26 @@
                   <goal>copy-dependencies</goal>
                 </goals>
                 <configuration>
-                  <includeScope>runtime</includeScope>
-                  <prependGroupId>true</prependGroupId>
+                  <excludeGroupIds>${kubernetes.groups}</excludeGroupIds>
                   <outputDirectory>${launcher.lib}</outputDirectory>
                 </configuration>
               </execution>
+              <execution>
+                <id>kubernetes</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeGroupIds>${kubernetes.groups}</includeGroupIds>
+                  <outputDirectory>${launcher.lib}/kubernetes</outputDirectory>
+                </configuration>
+              </execution>
             </executions>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <prependGroupId>true</prependGroupId>
+            </configuration>
           </plugin>
           <plugin>
             <artifactId>maven-jar-plugin</artifactId>

@@ -20,7 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The {@code millrace} command. */
 @Command(
         name = "millrace",
-        description = "Checks, previews and runs streaming SQL jobs.",
+        description = "Checks, previews, runs and operates streaming SQL jobs.",
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
@@ -33,7 +33,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ExplainCommand.class,
             DiffCommand.class,
             PreviewCommand.class,
-            RunCommand.class
+            RunCommand.class,
+            StatusCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            SavepointCommand.class
         })
 public final class Main {
     static final int FAULT = 1;
@@ -50,6 +54,7 @@ public final class Main {
         PrintWriter out = new PrintWriter(stdout, false, StandardCharsets.UTF_8);
         PrintWriter err = new PrintWriter(stderr, true, StandardCharsets.UTF_8);
         int status = new CommandLine(new Main())
+                .setCommandName(Boolean.getBoolean("millrace.plugin") ? "kubectl millrace" : "millrace")
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)

@@ -26,6 +26,11 @@ abstract class Subcommand implements Callable<Integer> {
         return spec.commandLine().getErr();
     }
 
+    /** The words by which the user calls the program. */
+    final String program() {
+        return spec.root().name();
+    }
+
     /** An exception that ends the program with status 2. */
     final ParameterException wrongCall(String message) {
         return new ParameterException(spec.commandLine(), message);

@@ -56,6 +56,14 @@ class LauncherTest {
     }
 
     @Test
+    void tellsTheProgramWhenItIsCalledAsAPluginOfKubectl() throws Exception {
+        assertThat(finish(start()).rows()).doesNotContain("-Dmillrace.plugin=true");
+        launcher = Files.createSymbolicLink(home.resolve("bin/kubectl-millrace"), launcher);
+
+        assertThat(finish(start()).rows()).contains("-Dmillrace.plugin=true");
+    }
+
+    @Test
     void buildsOnlyAfterASourceIsAddedOrDeleted() throws Exception {
         finish(start());
         Files.createFile(checkout.resolve("cli/src/test/NewTest.java"));

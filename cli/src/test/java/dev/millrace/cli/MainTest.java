@@ -20,7 +20,7 @@ class MainTest extends JobFiles {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "validate", "explain", "preview", "run"})
+    @ValueSource(strings = {"demo", "validate", "explain", "preview", "run", "status", "pause", "resume", "savepoint"})
     void eachCommandIsListedAndHasHelp(String command) {
         Call help = millrace(command, "--help");
 
@@ -51,6 +51,8 @@ class MainTest extends JobFiles {
             run JOB --workers 2                  | --worker N --workers M together
             run JOB --worker 2 --workers 2       | N from 0 to M - 1
             run JOB --workers 0                  | must be 1 or more
+            pause                                | NAME
+            pause shop --timeout 5               | such as 90s
             """)
     void aWrongCallExitsWith2AndSaysWhy(String line, String advice) throws IOException {
         String job = job(TOTALS).toString();
