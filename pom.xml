@@ -32,6 +32,8 @@
     <kafka.version>4.4.0</kafka.version>
     <rocksdb.version>11.8.1</rocksdb.version>
     <test.forks>2</test.forks>
+    <!-- Tests with this tag run under system-tests/run with the option for all, or with -DexcludedGroups= here. -->
+    <excludedGroups>slow</excludedGroups>
     <image.registry>localhost</image.registry>
     <image.tag>${project.version}</image.tag>
     <image.base>eclipse-temurin:25-jre</image.base>

@@ -12,12 +12,10 @@ MINIO_PASSWORD=only-for-system-tests
 cluster() { "$HERE/cluster/local-cluster" "$@"; }
 server_address() { cluster exec printenv LOCAL_CLUSTER_HOST_IP; }
 
-build_images() {
-  log "building the images"
+build_with_images() {
   local base
   base=$(cluster base-image)
-  maven package -Pimages -pl operator,runtime/worker -am \
-    -Dimage.goal=buildTar -Dimage.base="tar://$base" -Djib.disableUpdateChecks=true
+  build operator,runtime/worker, -Dimage.goal=buildTar -Dimage.base="tar://$base" -Djib.disableUpdateChecks=true
 }
 
 load_images() {
@@ -37,10 +35,11 @@ await_port() {
   done
 }
 
+# start_environment NODES
 start_environment() {
   [[ -x $MINIO_PREFIX/bin/minio ]] ||
     micromamba create -q -y -p "$MINIO_PREFIX" --override-channels -c conda-forge minio-server
-  cluster up
+  cluster up --nodes "$1"
   local host
   host=$(server_address)
   cluster serve kafka java -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp "$(classpath)" \

@@ -14,6 +14,8 @@
   <properties>
     <!-- All tests share one cluster and one installation. -->
     <test.forks>1</test.forks>
+    <!-- They are compiled in the build that makes the images, which leaves out all other tests. -->
+    <maven.test.skip>false</maven.test.skip>
   </properties>
 
   <dependencies>

@@ -22,13 +22,39 @@ cmd_serve() {
   cmd_status
   ! pid_of "$name" >/dev/null || die "$name already runs"
   mkdir -p "$RUN/$name"
+  printf '%s\0' "$@" >"$RUN/$name.command"
   (
     record_pid "$name"
     cd "$RUN/$name" || exit
     cmd_exec setsid "$@"
-  ) </dev/null >"$LOGS/$name.log" 2>&1 &
+  ) </dev/null >>"$LOGS/$name.log" 2>&1 &
   disown
 }
+
+cmd_stop() {
+  local pid
+  pid=$(pid_of "server-${1:-}") || die "stop needs the name of a server that runs"
+  kill -KILL "$pid"
+  wait_for 60 "$1 to end" has_ended "server-$1"
+}
+
+cmd_start() {
+  [[ -f $RUN/server-${1:-}.command ]] || die "start needs the name of a server that was stopped"
+  local words
+  mapfile -d '' words <"$RUN/server-$1.command"
+  cmd_serve "$1" "${words[@]}"
+}
+
+# set_freezer NODE STATE
+set_freezer() {
+  local group
+  [[ $1 =~ ^node-[1-9]$ ]] || die "give a node, such as node-2"
+  group=$(grep "^/sys/fs/cgroup/freezer/.*-$1\$" "$RUN/cgroups") || die "$1 is not up"
+  echo "$2" >"$group/freezer.state"
+}
+
+cmd_freeze() { set_freezer "${1:-}" FROZEN; }
+cmd_thaw() { set_freezer "${1:-}" THAWED; }
 
 cmd_load() {
   [[ $# -eq 1 && -f $1 ]] || die "load needs one image archive"

@@ -76,6 +76,12 @@ remove_cgroup() { [[ ! -d $1 ]] || find "$1" -depth -type d -exec rmdir {} +; }
 
 cmd_down() {
   local file pid group
+  # A frozen process does not die.
+  if [[ -f $RUN/cgroups ]]; then
+    while read -r group; do
+      if [[ -f $group/freezer.state ]]; then echo THAWED >"$group/freezer.state"; fi
+    done <"$RUN/cgroups"
+  fi
   # unshare passes the kill on to the part's PID 1, and the kernel then ends the rest.
   for file in "$RUN"/*.pid; do
     if pid=$(pid_of "$(basename "$file" .pid)"); then kill -KILL "$pid"; fi

@@ -2,32 +2,27 @@ package dev.millrace.system;
 
 import static dev.millrace.system.rig.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.system.rig.Firewall;
 import dev.millrace.system.rig.Installation;
-import dev.millrace.system.rig.Installed;
 import dev.millrace.system.rig.Job;
 import dev.millrace.system.rig.Kubectl;
+import dev.millrace.system.rig.OneJob;
+import dev.millrace.system.rig.Outage;
 import dev.millrace.system.rig.Pod;
+import dev.millrace.system.rig.Slow;
 import dev.millrace.system.rig.WordCount;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The life of one word count. The tests share the job, since starting one is slow; each also runs alone. */
-@ExtendWith(Installed.class)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+/** One word count at work. */
+@OneJob
+@Order(2)
 class ContinuousJobIT {
-    private static final String SPEC = "parallelism: {desired: 3, shufflePartitions: 2}";
+    private static final String SPEC = "{parallelism: {desired: 3, shufflePartitions: 2}, deletionPolicy: Delete}";
 
     private final Installation installation;
     private final Kubectl kubectl;
@@ -73,12 +68,12 @@ class ContinuousJobIT {
                         header -> assertThat(header).matches("NAME +PHASE +PODS +SLOTS +LAG +CHECKPOINT +AGE"),
                         row -> assertThat(row).matches("words +Running +1/1 +4/4 +0 +\\d\\w+ +\\d\\w+")));
         assertThat(kubectl.run("get", "sj", job.name(), "-o", "wide")).contains("REASON");
-        assertThat(job.events()).contains("Running");
+        assertThat(job.events("Running")).isNotEmpty();
     }
 
     @Test
     @Order(3)
-    void theLiveSpecIsTheAppliedOne() {
+    void theLiveSpecDoesNotDriftFromTheAppliedOne() {
         assertThat(kubectl.get(job.resource()).path("spec"))
                 .isEqualTo(words.manifest(SPEC).path("spec"));
     }
@@ -98,7 +93,7 @@ class ContinuousJobIT {
         Pod killed = job.workers().get(0);
 
         words.send(5_000, 0);
-        kubectl.run("delete", "pod", killed.name(), "--force", "--grace-period=0");
+        kubectl.kill(killed);
         words.send(5_000, 1);
 
         eventually(() -> assertThat(job.workers()).hasSize(1).doesNotContain(killed));
@@ -109,18 +104,22 @@ class ContinuousJobIT {
 
     @Test
     @Order(5)
-    void aRefusedEditLeavesTheJobRunning() {
+    void jobsThatCannotBeParsedOrPlannedGetAReasonAndDisturbNoOther() {
         List<Pod> workers = job.workers();
+        List<Pod> operator = installation.operatorPods();
+        WordCount misspelt = new WordCount(installation, "sql").withTopics(1);
 
-        job.edit(words.sinks(WordCount.COUNT_SQL.replace("COUNT(*)", "MAX(s.id)")));
+        Job unparsed = new WordCount(installation, "manifest").apply("timeZone: Mars/Olympus");
+        Job unplanned = misspelt.apply(misspelt.sinks("SELECT wrod AS word FROM sentences"));
 
-        assertThat(job.awaitReason("PlanChanged").path("phase").asText()).isEqualTo("Running");
+        assertThat(unparsed.awaitReason("InvalidSpec").path("message").asText()).contains("timeZone");
+        assertThat(unplanned.awaitReason("InvalidSql").path("message").asText()).contains("wrod");
         words.send(1_000, 0, 1);
         words.awaitExactResults();
-
-        job.edit(words.sinks(WordCount.COUNT_SQL));
-        job.awaitStatus(status -> assertThat(status.path("reason").asText()).isEmpty());
         assertThat(job.workers()).isEqualTo(workers);
+        assertThat(installation.operatorPods()).isEqualTo(operator);
+        unparsed.deleteLeavingNothing();
+        unplanned.deleteLeavingNothing();
     }
 
     @Test
@@ -129,7 +128,7 @@ class ContinuousJobIT {
         installation.broker().growTopic(words.input(), 3);
         words.send(1_000, 2);
 
-        awaitSlots(2, 3, 2);
+        job.awaitSlots(2, 3, 2);
         words.send(1_000, 0, 1, 2);
         words.awaitExactResults();
     }
@@ -140,7 +139,7 @@ class ContinuousJobIT {
         kubectl.run("scale", job.resource(), "--replicas=1");
         words.send(1_000, 0, 1);
 
-        JsonNode status = awaitSlots(1, 1, 1);
+        JsonNode status = job.awaitSlots(1, 1, 1);
         assertThat(status.path("stages").findValuesAsText("limitedBy")).containsOnly("desired");
         words.send(1_000, 0, 1);
         words.awaitExactResults();
@@ -148,11 +147,12 @@ class ContinuousJobIT {
 
     @Test
     @Order(8)
+    @Slow
     void aWorkerThatTheOperatorCannotReachIsReportedAndKeepsWorking() {
-        assumeTrue(Firewall.isAvailable(), "only the local cluster's network can be cut");
+
         List<Pod> workers = job.workers();
 
-        try (Firewall cut = Firewall.between(installation.operatorPods().get(0), workers.get(0))) {
+        try (Outage cut = Outage.between(installation.operatorPods().get(0), workers.get(0))) {
             JsonNode status = job.awaitReason("WorkerUnreachable");
             assertThat(status.path("message").asText()).contains(workers.get(0).name());
             assertThat(status.has("lag")).as("a stale lag").isFalse();
@@ -166,7 +166,7 @@ class ContinuousJobIT {
 
     @Test
     @Order(9)
-    void deletingTheJobRemovesItsPodsTopicsGroupsAndCheckpoints() {
+    void deletingTheJobWithThePolicyDeleteRemovesItsPodsTopicsGroupsAndCheckpoints() {
         assertThat(job.internalTopics()).isNotEmpty();
         assertThat(job.groups()).isNotEmpty();
         assertThat(job.storedObjects()).isNotEmpty();
@@ -175,15 +175,5 @@ class ContinuousJobIT {
         job.deleteLeavingNothing();
 
         words.assertExactResults();
-    }
-
-    private JsonNode awaitSlots(int pods, int sourceSlots, int shuffleSlots) {
-        return job.awaitStatus(status -> {
-            assertThat(status.path("phase").asText()).isEqualTo("Running");
-            assertThat(status.path("stages").findValues("liveSlots"))
-                    .extracting(JsonNode::asInt)
-                    .containsExactly(sourceSlots, shuffleSlots);
-            assertThat(job.workers()).hasSize(pods);
-        });
     }
 }

@@ -4,27 +4,32 @@ import static dev.millrace.system.rig.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.system.rig.Documents;
+import dev.millrace.system.rig.Helm;
 import dev.millrace.system.rig.Installation;
-import dev.millrace.system.rig.Installed;
 import dev.millrace.system.rig.Job;
 import dev.millrace.system.rig.Kubectl;
+import dev.millrace.system.rig.OneJob;
 import dev.millrace.system.rig.Pod;
+import dev.millrace.system.rig.Slow;
 import dev.millrace.system.rig.WordCount;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /** Whatever happens to the operator, a running job does not notice. Runs after the other classes, and alone. */
 @Isolated
-@ExtendWith(Installed.class)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@OneJob
 class OperatorIT {
     private final Installation installation;
     private final Kubectl kubectl;
@@ -43,6 +48,11 @@ class OperatorIT {
         workers = words.job().workers();
     }
 
+    @AfterAll
+    void discard() {
+        words.job().discard();
+    }
+
     @Test
     @Order(1)
     void hasDoneAllItsWorkIn256Mi() {
@@ -56,10 +66,11 @@ class OperatorIT {
 
     @Test
     @Order(2)
+    @Slow
     void aRestartRestartsNoWorker() {
         Pod operator = installation.operatorPods().get(0);
 
-        kubectl.run("delete", "pod", operator.name(), "--force", "--grace-period=0");
+        kubectl.kill(operator);
 
         eventually(() -> assertThat(installation.leader()).isNotEmpty().isNotEqualTo(operator.name()));
         assertTheJobRunsOnAndIsWatched();
@@ -67,6 +78,7 @@ class OperatorIT {
 
     @Test
     @Order(3)
+    @Slow
     void aStandbyTakesOverFromTheLeader() {
         String leader = installation.leader();
         installation.install("--set", "replicas=2");
@@ -84,6 +96,35 @@ class OperatorIT {
 
     @Test
     @Order(4)
+    @Slow
+    void anUpgradeOfTheChartBringsANewFieldOfTheCrd(@TempDir Path folder) throws IOException {
+        assumeTrue(installation.ownsCrd(), "the CRD was there before");
+        String[] ask = {
+            "patch",
+            words.job().resource(),
+            "--type=merge",
+            "--patch",
+            "{\"spec\": {\"savepoint\": {\"nonce\": 1}}}",
+            "--dry-run=server",
+            "-o",
+            "jsonpath={.spec.savepoint}"
+        };
+        try {
+            installation.install(chartWithout("savepoint", folder));
+            eventually(() -> assertThat(kubectl.run(ask)).isEmpty());
+        } finally {
+            installation.install();
+        }
+
+        eventually(() -> assertThat(kubectl.run(ask)).contains("nonce"));
+        assertThat(words.job().millrace("savepoint").output().strip())
+                .isIn(words.job().savepoints());
+        assertTheJobRunsOnAndIsWatched();
+    }
+
+    @Test
+    @Order(5)
+    @Slow
     void uninstallingKeepsTheCrdAndTheJob() {
         installation.helm().uninstall();
         try {
@@ -101,8 +142,23 @@ class OperatorIT {
     }
 
     @Test
-    @Order(5)
-    void anUpgradeToAllNamespacesAndOtherDefaultsMovesNoJob() {
+    @Order(6)
+    void anUpgradeOfTheOperatorRestartsNoJob() {
+        String leader = installation.leader();
+        // There is only one build of the images. To the operator, another pull policy makes another image too.
+        String policy = installation.settings().pullPolicy().equals("IfNotPresent") ? "Always" : "IfNotPresent";
+
+        installation.install("--set", "image.pullPolicy=" + policy + ",defaults.checkpoint.retain=3");
+
+        eventually(() -> assertThat(installation.leader()).isNotEmpty().isNotEqualTo(leader));
+        assertTheJobRunsOnAndIsWatched();
+        words.job().awaitSettled();
+    }
+
+    @Test
+    @Order(7)
+    @Slow
+    void anUpgradeToAllNamespacesTakesUpTheirJobsAndMovesNoOther() {
         assumeTrue(installation.settings().wholeCluster(), "MILLRACE_TEST_WHOLE_CLUSTER is not true");
         Kubectl other = installation.anotherNamespace("other");
         WordCount elsewhere = new WordCount(installation, other, "bystander").withTopics(1);
@@ -111,11 +167,31 @@ class OperatorIT {
         assertTheJobRunsOnAndIsWatched();
         assertThat(other.get(job.resource()).has("status")).isFalse();
 
-        installation.install("--set", "watchNamespace=", "--set", "defaults.pod.resources.limits.memory=600Mi");
+        try {
+            installation.install("--set", "watchNamespace=", "--set", "defaults.pod.resources.limits.memory=600Mi");
 
-        elsewhere.awaitExactResults();
-        assertThat(job.workers()).extracting(Pod::memoryLimit).containsExactly("600Mi");
-        assertTheJobRunsOnAndIsWatched();
+            elsewhere.awaitExactResults();
+            assertThat(job.workers()).extracting(Pod::memoryLimit).containsExactly("600Mi");
+            assertTheJobRunsOnAndIsWatched();
+            job.deleteLeavingSavepoints();
+        } finally {
+            installation.install();
+        }
+    }
+
+    /** A copy of the chart, as it might have been before the spec had this field. */
+    private static Path chartWithout(String field, Path folder) throws IOException {
+        Path copy = folder.resolve("chart");
+        try (Stream<Path> files = Files.walk(Helm.CHART)) {
+            for (Path file : files.toList()) {
+                Files.copy(file, copy.resolve(Helm.CHART.relativize(file)));
+            }
+        }
+        Path file = copy.resolve("files/streamingjobs.yaml");
+        JsonNode crd = Documents.yaml(Files.readString(file));
+        ((ObjectNode) crd.at("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties")).remove(field);
+        Files.writeString(file, crd.toString());
+        return copy;
     }
 
     /** Only a leading operator can bring the status up to date with input sent now. */

@@ -9,6 +9,7 @@ import dev.millrace.system.rig.Installed;
 import dev.millrace.system.rig.Job;
 import dev.millrace.system.rig.Kubectl;
 import dev.millrace.system.rig.Patience;
+import dev.millrace.system.rig.Slow;
 import dev.millrace.system.rig.WordCount;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -18,28 +19,12 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** A job that cannot run says why in its status, and can be mended or deleted. */
 @ExtendWith(Installed.class)
 @Execution(ExecutionMode.CONCURRENT)
+@Slow
 class ReasonsIT {
     private final Installation installation;
 
     ReasonsIT(Installation installation) {
         this.installation = installation;
-    }
-
-    @Test
-    void aManifestThatPassesTheSchemaButIsWrong() {
-        Job job = new WordCount(installation, "manifest").apply("timeZone: Mars/Olympus");
-
-        assertPending(job, "InvalidSpec", "timeZone");
-        job.deleteLeavingNothing();
-    }
-
-    @Test
-    void wrongSql() {
-        WordCount words = new WordCount(installation, "sql").withTopics(1);
-        Job job = words.apply(words.sinks("SELECT wrod AS word FROM sentences"));
-
-        assertPending(job, "InvalidSql", "wrod");
-        job.deleteLeavingNothing();
     }
 
     @Test
@@ -51,7 +36,7 @@ class ReasonsIT {
         words.withTopics(1).send(100, 0);
 
         words.awaitExactResults();
-        job.deleteLeavingNothing();
+        job.discard();
     }
 
     @Test
@@ -77,7 +62,7 @@ class ReasonsIT {
         assertThat(status.path("message").asText()).contains("line 2");
         words.send(1, 0);
         words.awaitExactResults();
-        job.deleteLeavingNothing();
+        job.discard();
     }
 
     private void applyWanted(String csv) {
@@ -87,7 +72,7 @@ class ReasonsIT {
     }
 
     @Test
-    void aMissingBucket() {
+    void aMissingBucketWhichHoldsUpNoDeletion() {
         String bucket = installation.kubectl().namespace() + "-missing";
         JsonNode checkpoint =
                 ((ObjectNode) installation.defaults("checkpoint")).put("location", "s3://" + bucket + "/a");
@@ -107,7 +92,7 @@ class ReasonsIT {
         job.edit("pod: null");
 
         words.awaitExactResults();
-        job.deleteLeavingNothing();
+        job.discard();
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.system.rig.Installation;
 import dev.millrace.system.rig.Installed;
 import dev.millrace.system.rig.Job;
+import dev.millrace.system.rig.Slow;
 import dev.millrace.system.rig.WordCount;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -13,10 +14,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Jobs that stop by themselves. */
 @ExtendWith(Installed.class)
+@Slow
 class StoppingJobIT {
 
     @Test
-    void availableNowCompletesAndRunsAgainFromWhereItEnded(Installation installation) {
+    void availableNowCompletesRunsAgainFromWhereItEndedAndIsDeletedLeavingItsSavepoints(Installation installation) {
         WordCount words = new WordCount(installation, "batch").withTopics(2);
         words.send(2_000, 0, 1);
 
@@ -31,25 +33,39 @@ class StoppingJobIT {
 
         job.awaitPhase("Completed");
         words.assertExactResults();
-        job.deleteLeavingNothing();
+        job.deleteLeavingSavepoints();
+        assertThat(job.savepoints()).isNotEmpty();
     }
 
     @Test
-    void aBadRecordPausesTheJobAfterAllThatCameBeforeIt(Installation installation) {
-        WordCount words = new WordCount(installation, "bad-record").withTopics(1);
+    void oneBadRecordPastTheBudgetPausesTheJobUntilItIsRaisedOrTheRecordIsSkipped(Installation installation) {
+        WordCount words = new WordCount(installation, "bad-records").withTopics(1);
+        Runnable sendBad = () -> installation.broker().send(words.input(), 0, List.of("{\"id\": \"private\"}"));
+        sendBad.run();
         words.send(100, 0);
-        installation
-                .broker()
-                .send(words.input(), 0, List.of("{\"id\": \"private\"}", "{\"id\": -1, \"line\": \"later\"}"));
+        sendBad.run();
+        Job job = words.apply("errors: {maxBadRecords: 2}");
+        job.awaitStatus(status -> assertThat(status.at("/errors/bad").asInt()).isEqualTo(2));
+        words.awaitExactResults();
 
-        Job job = words.apply("{}");
+        sendBad.run();
 
-        var status = job.awaitPhase("Paused");
-        assertThat(status.path("reason").asText()).isEqualTo("TooManyBadRecords");
-        assertThat(status.path("message").asText()).contains(words.input(), "partition 0", "offset 100");
-        assertThat(status.toString()).doesNotContain("private");
+        assertThat(job.awaitPause("TooManyBadRecords")).contains(words.input(), "partition 0", "offset 102", "id");
+        assertThat(job.millrace("status").output())
+                .contains("Recent bad records", "--skip")
+                .doesNotContain("private");
+        assertThat(job.status().toString()).doesNotContain("private");
         eventually(() -> assertThat(job.workers()).isEmpty());
-        words.assertExactResults();
-        job.deleteLeavingNothing();
+
+        words.send(100, 0);
+        job.edit("errors: {maxBadRecords: 3}");
+        words.awaitExactResults();
+
+        sendBad.run();
+        words.send(100, 0);
+        assertThat(job.awaitPause("TooManyBadRecords")).contains("offset 203");
+        job.millrace("resume", "--skip").output();
+        words.awaitExactResults();
+        job.discard();
     }
 }

@@ -13,12 +13,19 @@ import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -43,6 +50,49 @@ public final class Broker implements AutoCloseable {
                 .all());
     }
 
+    public void deleteTopic(String topic) {
+        created.remove(topic);
+        result(admin.deleteTopics(List.of(topic)).all());
+    }
+
+    /** Does what retention does in time. */
+    public void deleteRecordsBefore(String topic, int partition, long offset) {
+        result(admin.deleteRecords(Map.of(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(offset)))
+                .all());
+    }
+
+    /** Does what the broker does to groups that have been empty for a week. */
+    public void deleteGroups(List<String> groups) {
+        result(admin.deleteConsumerGroups(groups).all());
+    }
+
+    public List<TransactionDescription> openTransactions(String prefix) {
+        var open = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+        List<String> ids = result(admin.listTransactions(open).all()).stream()
+                .map(TransactionListing::transactionalId)
+                .filter(id -> id.startsWith(prefix))
+                .toList();
+        return result(admin.describeTransactions(ids).all()).values().stream()
+                .filter(transaction -> transaction.state() == TransactionState.ONGOING)
+                .toList();
+    }
+
+    /** Whether an open transaction keeps a read_committed reader from the topic's end. */
+    public boolean holdsReadersBack(String topic) {
+        return end(topic, IsolationLevel.READ_COMMITTED) < end(topic, IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    private long end(String topic, IsolationLevel isolation) {
+        var request = partitions(topic).stream()
+                .collect(Collectors.toMap(partition -> partition, partition -> OffsetSpec.latest()));
+        return result(admin.listOffsets(request, new ListOffsetsOptions(isolation))
+                        .all())
+                .values()
+                .stream()
+                .mapToLong(info -> info.offset())
+                .sum();
+    }
+
     public void growTopic(String topic, int partitions) {
         result(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
                 .all());
@@ -55,8 +105,8 @@ public final class Broker implements AutoCloseable {
                 .forEach(Broker::result);
     }
 
-    /** The values that a read_committed reader gets now, each partition's in order. */
-    public List<String> committedValues(String topic) {
+    /** A read_committed reader at the start of the topic. */
+    KafkaConsumer<String, String> reader(String topic) {
         Map<String, Object> config = Map.of(
                 "bootstrap.servers",
                 servers,
@@ -66,9 +116,15 @@ public final class Broker implements AutoCloseable {
                 "earliest",
                 "fetch.max.wait.ms",
                 50);
-        try (var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
-            List<TopicPartition> partitions = partitions(topic);
-            consumer.assign(partitions);
+        var consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
+        consumer.assign(partitions(topic));
+        return consumer;
+    }
+
+    /** The values that a read_committed reader gets now, each partition's in order. */
+    public List<String> committedValues(String topic) {
+        try (var consumer = reader(topic)) {
+            Set<TopicPartition> partitions = consumer.assignment();
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
             List<String> values = new ArrayList<>();
             Instant deadline = Instant.now().plus(Patience.LIMIT);
@@ -118,7 +174,7 @@ public final class Broker implements AutoCloseable {
                 .toList();
     }
 
-    private static <T> T result(Future<T> future) {
+    static <T> T result(Future<T> future) {
         try {
             return future.get();
         } catch (ExecutionException e) {

@@ -36,6 +36,12 @@ public final class Bucket implements AutoCloseable {
                 .toList();
     }
 
+    public long bytes(String prefix) {
+        return client.listObjectsV2Paginator(request -> request.bucket(name).prefix(prefix)).contents().stream()
+                .mapToLong(S3Object::size)
+                .sum();
+    }
+
     @Override
     public void close() {
         client.close();

@@ -1,6 +1,7 @@
 package dev.millrace.system.rig;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -33,9 +34,28 @@ public final class Installation implements AutoCloseable {
 
     /** Installs the release, or brings it back to the usual values, with any further options of helm. */
     public void install(String... options) {
+        install(helm, Helm.CHART, options);
+    }
+
+    public void install(Path chart) {
+        install(helm, chart);
+    }
+
+    /** Installs a release that watches another namespace, and lives there. */
+    public void addSecondRelease(Kubectl in) {
+        install(new Helm(in.namespace()), Helm.CHART, "--set", "crd.install=false,watchNamespace=" + in.namespace());
+    }
+
+    /** Its jobs go first, while it is there to clean up after them. */
+    public void removeSecondRelease(Kubectl in) {
+        deleteJobs(in);
+        new Helm(in.namespace()).uninstall();
+    }
+
+    private void install(Helm release, Path chart, String... options) {
         String[] all = Stream.concat(Stream.of("--install", "--wait", "--timeout", "5m"), Stream.of(options))
                 .toArray(String[]::new);
-        helm.withChart("upgrade", values(), all).output();
+        release.withChart(chart, "upgrade", values(), all).output();
     }
 
     public String values() {
@@ -48,6 +68,7 @@ public final class Installation implements AutoCloseable {
                 crd: {install: %s}
                 networkPolicy: {enabled: true}
                 maxParallelism: 4
+                topicDeletedSeconds: 30
                 defaults:
                   kafka: {bootstrapServers: '%s'}
                   checkpoint:
@@ -76,6 +97,10 @@ public final class Installation implements AutoCloseable {
 
     public List<Pod> operatorPods() {
         return kubectl.pods(OPERATOR_PODS);
+    }
+
+    public void killOperator() {
+        operatorPods().forEach(kubectl::kill);
     }
 
     /** The name of the pod that holds the lease. */
@@ -121,6 +146,10 @@ public final class Installation implements AutoCloseable {
 
     @Override
     public void close() {
+        if (Boolean.getBoolean("millrace.throwaway")) {
+            // The cluster, Kafka and the store are about to go as a whole.
+            return;
+        }
         try (bucket;
                 broker) {
             // Jobs go first, while the operator is there to clean up after them.

@@ -7,9 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.TransactionDescription;
 
 /** One StreamingJob, as its user sees it through kubectl, Kafka and the bucket. */
 public record Job(Installation installation, Kubectl kubectl, String name) {
+
+    private static final String SAVEPOINTS = "savepoints/";
 
     public String resource() {
         return "streamingjob/" + name;
@@ -44,15 +48,66 @@ public record Job(Installation installation, Kubectl kubectl, String name) {
         return awaitStatus(status -> assertThat(status.path("reason").asText()).isEqualTo(reason));
     }
 
+    /** Waits until the newest spec runs with all its slots, and nothing is wrong or under way. */
+    public JsonNode awaitSettled() {
+        return awaitStatus(status -> {
+            assertThat(status.path("phase").asText()).isEqualTo("Running");
+            assertThat(status.path("reason").asText()).isEmpty();
+            assertThat(status.at("/slots/live")).isEqualTo(status.at("/slots/planned"));
+        });
+    }
+
+    /** Waits until the job runs in so many pods, with so many live slots in each stage. */
+    public JsonNode awaitSlots(int pods, Integer... slots) {
+        return awaitStatus(status -> {
+            assertThat(status.path("phase").asText()).isEqualTo("Running");
+            assertThat(status.path("stages").findValues("liveSlots"))
+                    .extracting(JsonNode::asInt)
+                    .containsExactly(slots);
+            assertThat(workers()).hasSize(pods);
+        });
+    }
+
+    /** Waits until the job has paused itself, and returns the message. */
+    public String awaitPause(String reason) {
+        return awaitStatus(status -> {
+                    assertThat(status.path("phase").asText()).isEqualTo("Paused");
+                    assertThat(status.path("reason").asText()).isEqualTo(reason);
+                })
+                .path("message")
+                .asText();
+    }
+
+    public JsonNode status() {
+        return kubectl.get(resource()).path("status");
+    }
+
+    /** Runs {@code kubectl millrace VERB NAME}. */
+    public Command millrace(String verb, String... options) {
+        return kubectl.millrace(
+                Stream.concat(Stream.of(verb, name), Stream.of(options)).toArray(String[]::new));
+    }
+
+    public List<Pod> errands() {
+        return kubectl.pods("app.kubernetes.io/component=errand,millrace.dev/job=" + name);
+    }
+
     public List<Pod> workers() {
         return kubectl.pods("app.kubernetes.io/component=worker,millrace.dev/job=" + name);
     }
 
-    /** The reasons of the job's Events. */
-    public List<String> events() {
-        String selector = "involvedObject.kind=StreamingJob,involvedObject.name=" + name;
-        return List.of(kubectl.run("get", "events", "--field-selector", selector, "-o", "jsonpath={.items[*].reason}")
-                .split(" "));
+    /** The messages of the job's Events that have this reason. */
+    public List<String> events(String reason) {
+        String selector = "involvedObject.kind=StreamingJob,involvedObject.name=" + name + ",reason=" + reason;
+        return Documents.json(kubectl.run("get", "events", "--field-selector", selector, "-o", "json"))
+                .path("items")
+                .valueStream()
+                .map(event -> event.path("message").asText())
+                .toList();
+    }
+
+    public List<TransactionDescription> openTransactions() {
+        return installation.broker().openTransactions(kafkaPrefix());
     }
 
     public List<String> internalTopics() {
@@ -63,23 +118,58 @@ public record Job(Installation installation, Kubectl kubectl, String name) {
         return installation.broker().groups(kafkaPrefix());
     }
 
+    /** The keys of the job's objects, from its own folder on. */
     public List<String> storedObjects() {
-        return installation
-                .bucket()
-                .keys(String.join("/", Installation.CHECKPOINT_PREFIX, kubectl.namespace(), name, ""));
+        return installation.bucket().keys(folder()).stream()
+                .map(key -> key.substring(folder().length()))
+                .toList();
+    }
+
+    /** The locations of the savepoints that are in the bucket. */
+    public List<String> savepoints() {
+        return storedObjects().stream()
+                .filter(key -> key.matches(SAVEPOINTS + "[^/]+/.*"))
+                .map(key -> bucketUrl() + folder() + key.substring(0, key.indexOf('/', SAVEPOINTS.length())))
+                .distinct()
+                .toList();
+    }
+
+    public long bytesOf(String savepoint) {
+        return installation.bucket().bytes(savepoint.substring(bucketUrl().length()) + "/");
     }
 
     /** Deletes the job, and asserts that nothing of it stays in Kubernetes, Kafka or the bucket. */
     public void deleteLeavingNothing() {
-        kubectl.run("delete", resource(), "--timeout=5m");
+        deleteLeavingSavepoints();
+        assertThat(storedObjects()).isEmpty();
+    }
+
+    /** Deletes the job within the finalizer's deadline, and asserts that only its savepoints stay, if it has any. */
+    public void deleteLeavingSavepoints() {
+        kubectl.run("delete", resource(), "--timeout=250s");
+        assertThat(events("CleanupAbandoned")).isEmpty();
         eventually(() -> {
-            String selector = "millrace.dev/job=" + name;
-            assertThat(kubectl.run("get", "pods,statefulsets,configmaps", "--selector", selector, "-o", "name"))
+            String kinds = "pods,statefulsets,configmaps,poddisruptionbudgets";
+            assertThat(kubectl.run("get", kinds, "--selector", "millrace.dev/job=" + name, "-o", "name"))
                     .isBlank();
             assertThat(internalTopics()).isEmpty();
             assertThat(groups()).isEmpty();
-            assertThat(storedObjects()).isEmpty();
+            assertThat(storedObjects()).allMatch(key -> key.startsWith(SAVEPOINTS));
         });
+    }
+
+    /** Has the job deleted, so that it takes no more of the machine from other tests. */
+    public void discard() {
+        kubectl.attempt("patch", resource(), "--type=merge", "--patch", "{\"spec\": {\"deletionPolicy\": \"Delete\"}}");
+        kubectl.run("delete", resource(), "--ignore-not-found", "--wait=false");
+    }
+
+    private String bucketUrl() {
+        return "s3://" + installation.settings().s3Bucket() + "/";
+    }
+
+    private String folder() {
+        return String.join("/", Installation.CHECKPOINT_PREFIX, kubectl.namespace(), name, "");
     }
 
     private String kafkaPrefix() {

@@ -22,6 +22,20 @@ public record Kubectl(String namespace) {
                         .toList());
     }
 
+    /** The plugin, which takes no flag before its name. */
+    public Command millrace(String... arguments) {
+        return Command.run(
+                "",
+                Stream.of(List.of("kubectl", "millrace"), List.of(arguments), List.of("-n", namespace))
+                        .flatMap(List::stream)
+                        .toList());
+    }
+
+    /** Deletes the pod without waiting for it, and with the least grace that Kubernetes gives. */
+    public void kill(Pod pod) {
+        run("delete", "pod", pod.name(), "--force", "--grace-period=0", "--ignore-not-found");
+    }
+
     public void apply(String manifest) {
         withInput(manifest, "apply", "-f", "-").output();
     }

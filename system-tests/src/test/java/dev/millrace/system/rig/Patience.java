@@ -1,6 +1,7 @@
 package dev.millrace.system.rig;
 
 import java.time.Duration;
+import java.time.Instant;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -12,15 +13,43 @@ public final class Patience {
     /** Most looks start a kubectl, which competes with the pods for the CPU. */
     private static final Duration PAUSE = Duration.ofSeconds(2);
 
+    private static final Duration GLANCE = Duration.ofMillis(100);
+
     private Patience() {}
 
     public static void eventually(ThrowingRunnable assertion) {
+        await(LIMIT, PAUSE, assertion);
+    }
+
+    /** For a deadline that the product promises, or a wait that it makes on purpose. */
+    public static void within(Duration limit, ThrowingRunnable assertion) {
+        await(limit, PAUSE, assertion);
+    }
+
+    /** For a moment that soon passes. */
+    public static void asSoonAs(ThrowingRunnable assertion) {
+        await(LIMIT, GLANCE, assertion);
+    }
+
+    /** Asserts that something stays so. */
+    public static void throughout(Duration time, ThrowingRunnable assertion) {
+        Instant end = Instant.now().plus(time);
+        Awaitility.await()
+                .pollInSameThread()
+                .dontCatchUncaughtExceptions()
+                .pollInterval(PAUSE)
+                .failFast(assertion)
+                .atMost(time.plus(LIMIT))
+                .until(() -> Instant.now().isAfter(end));
+    }
+
+    private static void await(Duration limit, Duration pause, ThrowingRunnable assertion) {
         Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
-                .pollInterval(PAUSE)
-                .atMost(LIMIT)
+                .pollInterval(pause)
+                .atMost(limit)
                 .untilAsserted(assertion);
     }
 }
