@@ -73,7 +73,8 @@ public final class StatusText {
                         + (job.current().isEmpty() ? ", before the last edit, which the operator has yet to see" : ""));
         Optional.ofNullable(status.reason()).ifPresent(reason -> field("Reason", reason));
         Optional.ofNullable(status.message()).ifPresent(message -> field("Message", message));
-        if (job.isIn(Phase.Paused) && !job.deleting()) {
+        // The other pauses need an edit, which the message gives.
+        if (job.isIn(Phase.Paused) && !job.deleting() && (job.canSkip() || !job.pausedItself())) {
             String resume = program + " resume " + job.name() + " -n " + job.namespace();
             field("To go on", resume + (job.canSkip() ? "\nWith --skip, it passes over what it paused at" : ""));
         }
