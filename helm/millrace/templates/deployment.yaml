@@ -39,7 +39,7 @@ spec:
             - name: MILLRACE_MAX_PARALLELISM
               value: {{ .Values.maxParallelism | int | quote }}
             - name: MILLRACE_TOPIC_DELETED_SECONDS
-              value: {{ .Values.topicDeletedSeconds | int | quote }}
+              value: {{ .Values.topicDeletedSeconds | default 300 | int | quote }}
             {{- /* The kubelet expands $(NAME) in a value, and reads $$ as $. */}}
             - name: MILLRACE_DEFAULTS
               value: {{ include "millrace.defaults" . | replace "$" "$$" | quote }}

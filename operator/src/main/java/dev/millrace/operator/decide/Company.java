@@ -3,6 +3,7 @@ package dev.millrace.operator.decide;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
+import dev.millrace.crd.protocol.StageReport;
 import dev.millrace.crd.protocol.WorkerReport;
 import dev.millrace.crd.status.Ledger;
 import dev.millrace.crd.status.Ledger.Attempt;
@@ -54,9 +55,13 @@ final class Company {
         return useful ? ledger : ledger.withAttempt(attempt.leftAlone());
     }
 
+    /** An image whose reports have no loads is from before there were drains, and its errands need the workers gone. */
     private static boolean canDrain(WorkerReport report) {
         Problem problem = report.problem();
-        return !report.retired() && (problem == null || problem.reason().pauses());
+        return !report.retired()
+                && (problem == null || problem.reason().pauses())
+                && !report.stages().isEmpty()
+                && report.stages().stream().map(StageReport::loads).allMatch(Objects::nonNull);
     }
 
     private static boolean lacksRoom(Attempt attempt) {

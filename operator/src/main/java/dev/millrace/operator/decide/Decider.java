@@ -1,5 +1,6 @@
 package dev.millrace.operator.decide;
 
+import dev.millrace.crd.protocol.Errand;
 import dev.millrace.crd.status.Condition;
 import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.Ledger.Attempt;
@@ -44,7 +45,8 @@ public final class Decider {
         actions.addAll(ErrandActions.of(seen, course));
         actions.addAll(WorkerActions.budget(seen, course));
         actions.addAll(forcedDeletions(seen));
-        List<Notice> notices = new ArrayList<>(Notice.of(course.answer()));
+        List<Notice> notices =
+                new ArrayList<>(Notice.of(course.answer(), seen.ledger().saving()));
         notices.addAll(Notice.between(seen.status(), status));
         notices.addAll(scaled.notices());
         return new Decision(status, actions, notices, recheck(seen, course, status), false);
@@ -64,7 +66,11 @@ public final class Decider {
     /** Changes to a job's objects start a round by themselves. This is for reports, retries and deadlines. */
     private static Duration recheck(Observation seen, Course course, JobStatus status) {
         Attempt attempt = course.ledger().attempt();
-        if (attempt != null && !attempt.alone() && !seen.workers().isEmpty() && Tries.goesWell(seen, attempt)) {
+        if (attempt != null
+                && attempt.errand() != Errand.SAVEPOINT
+                && !attempt.alone()
+                && !seen.workers().isEmpty()
+                && Tries.goesWell(seen, attempt)) {
             return WHILE_DRAINING;
         }
         if (course.runs()) {

@@ -7,6 +7,7 @@ import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.Ledger.Accepted;
 import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Phase;
+import dev.millrace.crd.status.Saving;
 import dev.millrace.crd.status.Trial;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** An Event about a job. */
 public record Notice(boolean warning, String reason, String message) {
 
-    /** What a successful errand has to tell. */
-    static List<Notice> of(@Nullable ErrandResult answer) {
+    /** What an errand has to tell: a savepoint that was not known, and its note. */
+    static List<Notice> of(@Nullable ErrandResult answer, Saving before) {
         List<Notice> notices = new ArrayList<>();
         Optional<ErrandResult> result = Optional.ofNullable(answer);
         result.map(ErrandResult::savepoint)
-                .ifPresent(saved ->
-                        notices.add(new Notice(false, "Savepoint", "the job's state is saved in " + saved.location())));
+                .filter(saved -> !saved.location().equals(before.location()))
+                .ifPresent(saved -> notices.add(
+                        new Notice(false, "Savepoint", "the job's newest savepoint is " + saved.location())));
         result.map(ErrandResult::note).ifPresent(note -> notices.add(new Notice(false, "Note", note)));
         return notices;
     }

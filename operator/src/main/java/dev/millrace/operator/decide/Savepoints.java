@@ -29,13 +29,19 @@ final class Savepoints {
         return ledger.withSaving(saving.countedFrom(Times.since(periodic, saving.since(), seen.now())));
     }
 
-    /** Any errand's savepoint serves the nonce that its try began with, and starts the period anew. */
+    /** A PREPARE names the job's newest savepoint, however old. Any other errand's is current, and serves the nonce that its try began with. */
     static Ledger record(Ledger ledger, Attempt attempt, ErrandResult answer) {
         ErrandResult.Saved saved = answer.savepoint();
-        return saved == null
-                ? ledger
-                : ledger.withSaving(new Saving(
-                        attempt.nonce(), null, saved.location(), Times.text(Instant.ofEpochMilli(saved.takenAt()))));
+        if (saved == null) {
+            return ledger;
+        }
+        Saving before = ledger.saving();
+        String time = Times.text(Instant.ofEpochMilli(saved.takenAt()));
+        boolean current = attempt.errand() != Errand.PREPARE && attempt.errand() != Errand.ROLLBACK;
+        return ledger.withSaving(
+                current
+                        ? new Saving(attempt.nonce(), null, saved.location(), time)
+                        : new Saving(before.served(), before.since(), saved.location(), time));
     }
 
     /** @param healthy a try begins only while the job runs, but does not end for a moment in which it does not */

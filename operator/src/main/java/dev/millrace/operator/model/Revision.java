@@ -25,8 +25,10 @@ public record Revision(
     private static final JsonMapper SORTED =
             JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
 
+    private static final RecentRevisions RECENT = new RecentRevisions();
+
     /** What the user asks of the job as a whole, whichever spec it runs. */
-    private static final List<String> REQUESTS = List.of("state", "savepoint", "deletionPolicy");
+    private static final List<String> REQUESTS = List.of("savepoint", "deletionPolicy");
 
     /** @throws JobException with {@link Reason#InvalidSpec} */
     public static Revision of(JsonNode ownSpec, JsonNode defaults, WorkerImage operatorImage) {
@@ -34,6 +36,10 @@ public record Revision(
     }
 
     static Revision ofMerged(JsonNode spec, JsonNode defaults, WorkerImage operatorImage) {
+        return RECENT.get(spec, defaults, operatorImage, () -> validate(spec, defaults, operatorImage));
+    }
+
+    private static Revision validate(JsonNode spec, JsonNode defaults, WorkerImage operatorImage) {
         JobDefinition job = SpecValidator.validate(spec);
         PodSettings pod = PodRules.read(spec.path("pod"), job);
         return new Revision(id(spec, pod.imageOr(operatorImage)), spec, defaults, operatorImage, job, pod);
@@ -71,7 +77,7 @@ public record Revision(
     /** The id is stored in the status and on pods: a change to this function would restart every job. */
     private static String id(JsonNode spec, WorkerImage image) {
         ObjectNode essence = spec.deepCopy();
-        essence.remove(REQUESTS).remove(List.of("autoscale", "upgrade"));
+        essence.remove(REQUESTS).remove(List.of("state", "autoscale", "upgrade"));
         essence.withObjectProperty("parallelism").remove(List.of("desired", "slotsPerPod", "maxPods"));
         essence.path("sources").forEach(source -> ((ObjectNode) source).remove("maxPartitions"));
         try {

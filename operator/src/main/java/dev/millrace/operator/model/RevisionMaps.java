@@ -2,6 +2,7 @@ package dev.millrace.operator.model;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.crd.protocol.JobDocument;
 import dev.millrace.crd.protocol.ProtocolJson;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -22,7 +23,10 @@ public final class RevisionMaps {
 
     /** @param started whether the job has ever been accepted */
     public static ConfigMap write(JobId job, Revision revision, boolean started) {
-        JobDocument document = new JobDocument(job.namespace(), job.name(), job.uid(), revision.spec(), started);
+        // Only the operator acts on the state, and an image from before that field would refuse it.
+        ObjectNode spec = revision.spec().deepCopy();
+        spec.remove("state");
+        JobDocument document = new JobDocument(job.namespace(), job.name(), job.uid(), spec, started);
         return new ConfigMapBuilder()
                 .withMetadata(job.ownedMetadata(job.revisionMap(revision.id()))
                         .addToLabels(Marks.REVISION, revision.id())

@@ -56,6 +56,19 @@ class OperatorUpgradeTest {
 
     @Test
     void theReportOfAnOlderImageIsRead() throws JsonProcessingException {
+        reportAsAnOlderImage();
+        assertThat(world.edit("autoscale: {}").round().status.phase()).isEqualTo(Phase.Running);
+        assertThat(world.status.errors().late()).isEqualTo(4);
+    }
+
+    @Test
+    void anOlderImageIsSealedWithoutItsWorkersAndNeverSeesTheState() throws JsonProcessingException {
+        reportAsAnOlderImage();
+        assertThat(world.edit("state: Paused").settle().company).containsExactly(0);
+        assertThat(world.errandSpec.has("state")).isFalse();
+    }
+
+    private void reportAsAnOlderImage() throws JsonProcessingException {
         WorkerPod worker = world.workers.get(0);
         JsonNode report = json.valueToTree(worker.report());
         for (String field : List.of("loads", "recentErrors", "bad", "skipped", "draining", "retired")) {
@@ -70,8 +83,6 @@ class OperatorUpgradeTest {
                         0,
                         null,
                         ProtocolJson.read(report.toString(), WorkerReport.class)));
-        assertThat(world.edit("autoscale: {}").round().status.phase()).isEqualTo(Phase.Running);
-        assertThat(world.status.errors().late()).isEqualTo(4);
     }
 
     private void store(String more) {

@@ -40,6 +40,14 @@ class SavepointsTest {
     }
 
     @Test
+    void theOldSavepointThatAnEditNamesServesNoNonce() {
+        World world = World.running("{}").edit("savepoint: {nonce: 1}").settle().forget();
+        world.edit("{savepoint: {nonce: 2}, timeZone: Asia/Tokyo}").settle().settle();
+        assertThat(world.errandsRun).containsExactly(Errand.PREPARE, Errand.SAVEPOINT);
+        assertThat(world.reasonsOfNotices()).containsOnlyOnce("Savepoint");
+    }
+
+    @Test
     void periodicSavepointsAreTakenOnlyWhileTheJobRuns() {
         World world = World.running("savepoint: {every: 1m}");
         assertThat(world.pass(Duration.ofSeconds(200)).errandsRun)

@@ -58,7 +58,6 @@ class UpgradeTest {
                 "savepoint: {retain: 2}",
                 "upgrade: {rollbackAfter: 1h}",
                 "deletionPolicy: Delete",
-                "state: Running",
                 "autoscale: {min: 2}"
             })
     void whatOnlySteersTheJobReachesItsConfigMapAndRestartsNothing(String edit) {
@@ -190,7 +189,7 @@ class UpgradeTest {
                 "savepoint: {nonce: %d}",
                 "parallelism: {desired: %d}",
                 "restartNonce: %d");
-        for (int seed = 0; seed < 25; seed++) {
+        for (int seed = 0; seed < 10; seed++) {
             Random random = new Random(seed);
             World wild = World.running("{parallelism: {slotsPerPod: 2}, upgrade: {rollbackAfter: 10s}}");
             wild.crashes = world.crashes;

@@ -18,6 +18,7 @@ import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.crd.protocol.WorkerReport;
 import dev.millrace.crd.status.Condition;
 import dev.millrace.crd.status.JobStatus;
+import dev.millrace.crd.status.Ledger;
 import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Phase;
 import dev.millrace.operator.Specs;
@@ -126,8 +127,10 @@ final class World {
     private JsonNode spec;
     private long generation = 1;
     private boolean deleting;
+    private Duration recheck = Duration.ZERO;
     private int pods;
     private int savepoints;
+    private ErrandResult.Saved newest;
     private final Map<String, Revision> revisions = new HashMap<>();
 
     World(String patch) {
@@ -168,12 +171,30 @@ final class World {
         return this;
     }
 
+    /** While nothing happens, rounds come when the decision asks for them. */
     World pass(Duration time) {
-        for (long second = 0; second < time.toSeconds(); second++) {
-            now = now.plusSeconds(1);
+        Instant until = now.plus(time);
+        long wait = 1;
+        while (now.isBefore(until)) {
+            now = Collections.min(List.of(until, now.plusSeconds(wait)));
+            List<Object> before = activity();
             round();
+            wait = activity().equals(before) ? Math.max(1, recheck.toSeconds()) : 1;
         }
         return this;
+    }
+
+    /** Whatever would start another round by changing. */
+    private List<Object> activity() {
+        return List.of(
+                status == null ? Ledger.EMPTY : status.ledger(),
+                actions.size(),
+                Map.copyOf(errands),
+                workers.values().stream()
+                        .map(worker -> List.of(
+                                worker.pod(),
+                                worker.report() == null || worker.report().retired()))
+                        .toList());
     }
 
     World round() {
@@ -181,8 +202,11 @@ final class World {
             return this;
         }
         Decision decision = Decider.decide(observe(), cluster);
-        status = stored(decision.status());
+        status = status != null && status.ledger().equals(decision.status().ledger())
+                ? decision.status()
+                : stored(decision.status());
         released = decision.release();
+        recheck = decision.recheck();
         notices.addAll(decision.notices());
         rejections.clear();
         runErrands();
@@ -319,7 +343,7 @@ final class World {
     private ErrandResult succeed(Errand errand, String revision) {
         if (errand == Errand.PREPARE || errand == Errand.ROLLBACK) {
             record = revision;
-            return new ErrandResult(null, List.copyOf(shapes), List.of(), true, null, null);
+            return new ErrandResult(null, List.copyOf(shapes), List.of(), true, newest, null);
         }
         if (errand != Errand.SAVEPOINT) {
             record = null;
@@ -328,9 +352,11 @@ final class World {
                 && errandSpec.path("deletionPolicy").asText().equals("Delete")) {
             return ErrandResult.done(null, null);
         }
-        return drainable
-                ? ErrandResult.done(new ErrandResult.Saved("s3://saved/" + ++savepoints, now.toEpochMilli()), null)
-                : ErrandResult.done(null, "rows are stuck");
+        if (!drainable) {
+            return ErrandResult.done(null, "rows are stuck");
+        }
+        newest = new ErrandResult.Saved("s3://saved/" + ++savepoints, now.toEpochMilli());
+        return ErrandResult.done(newest, null);
     }
 
     private Cause trouble(WorkerPod worker) {
