@@ -51,6 +51,25 @@ class BadRowsTest {
     }
 
     @Test
+    void aRecordWithOneRowForEachOutputIsLeftOutOfAllWhicheverFails() {
+        JobDefinition job = job(
+                sink("shares", "SELECT 10 / n AS share FROM t"),
+                sink("first", "SELECT k, SUM(10 / (n - 1)) AS s FROM t GROUP BY k", "k"),
+                sink("second", "SELECT k, SUM(10 / (n - 2)) AS s FROM t GROUP BY k", "k"));
+        List<String> records = List.of(row("a", 0, 1), row("a", 3, 1), row("a", 1, 1), row("a", 2, 1), row("a", 4, 1));
+
+        LenientRun run = LenientRun.of(job, ONE_BATCH, records);
+
+        assertThat(run.bad).hasSize(3);
+        assertThat(run.written)
+                .containsExactlyInAnyOrder(
+                        "shares {\"share\":3}",
+                        "shares {\"share\":2}",
+                        "first {\"k\":\"a\",\"s\":8}",
+                        "second {\"k\":\"a\",\"s\":15}");
+    }
+
+    @Test
     void aRecordThatMakesTooMuchToHoldIsStillAllOrNothing() {
         JobDefinition job =
                 job(sink("out", "SELECT COUNT(10 / item) AS c FROM t CROSS JOIN UNNEST(items) AS u(item)", "c"));

@@ -6,7 +6,9 @@ import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.binary.FieldCodec;
 import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.DataType;
 import dev.millrace.engine.data.Row;
+import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.Keyed;
 import dev.millrace.engine.plan.Window;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * arguments are the source's row, as JSON.
  */
 public final class AggregateSender implements ShuffleSender {
+    /** A decimal of 38 digits takes the most. */
+    private static final int MAX_NUMBER_BYTES = 20;
+
     private final FrameWriter frames;
     private final Supplier<byte[]> sourceRow;
     private final FieldCodec keys;
@@ -32,6 +37,9 @@ public final class AggregateSender implements ShuffleSender {
     private final Draft own = new Draft();
     private final BinaryReader reader = new BinaryReader();
     private final Row drafted;
+
+    /** The most bytes of an entry's value, if a draft may leave its arguments in the pipeline's row; otherwise 0. */
+    private final int deferredBytes;
 
     public AggregateSender(Aggregation aggregation, Setup setup) {
         Keyed input = aggregation.input();
@@ -46,49 +54,65 @@ public final class AggregateSender implements ShuffleSender {
         combiner = aggregation.isCombinable() && setup.combines()
                 ? new Combiner(aggregation, frames, setup.budget())
                 : null;
+        deferredBytes = combiner != null && setup.linear() && hasOnlyNumbers(aggregation)
+                ? MAX_NUMBER_BYTES * (input.width() + 1)
+                : 0;
     }
 
-    /** A row that is combined at once need not have its arguments encoded. */
+    private static boolean hasOnlyNumbers(Aggregation aggregation) {
+        return aggregation.calls().stream()
+                .allMatch(call -> call.function() == Aggregate.Function.COUNT
+                        || call.result().storage() != DataType.Storage.SLICE);
+    }
+
     @Override
     public void accept(Row row) {
         own.entry.setSize(0);
-        long slice = draftKey(row, own);
-        if (!combine(row, own, slice)) {
-            own.setRetraction(row.isRetraction());
-            draftValue(row, own);
-            send(own);
+        draftKey(row, own);
+        finish(row, own);
+    }
+
+    /** A row that is combined need not have its arguments encoded. */
+    private void finish(Row row, Draft keyed) {
+        if (!combine(row, keyed)) {
+            draftValue(row, keyed);
+            send(keyed, row.isRetraction());
         }
     }
 
     @Override
-    public void draft(Row row, Draft into) {
+    public int draft(Row row, Draft into) {
         draftKey(row, into);
-        draftValue(row, into);
+        if (deferredBytes > 0 && frames.fits(into.keyLength + deferredBytes)) {
+            into.row = row;
+        } else {
+            into.row = null;
+            draftValue(row, into);
+        }
+        return into.entry.size();
     }
 
     @Override
     public void write(Draft draft) {
-        if (combiner != null) {
-            reader.wrap(draft.entry.array(), draft.keyLength);
-            long slice = stragglers == null ? 0 : sliceOf(reader.readLong());
-            arguments.read(reader, drafted);
-            if (combine(drafted, draft, slice)) {
-                return;
-            }
+        if (draft.row != null) {
+            finish(draft.row, draft);
+            return;
         }
-        send(draft);
+        if (combiner != null) {
+            arguments.read(reader.wrap(draft.entry.array(), draft.argumentsOffset), drafted);
+        }
+        if (!combine(drafted, draft)) {
+            send(draft, draft.isRetraction());
+        }
     }
 
-    /** Returns the row's slice. It is found even if unused, so that a time which has no window is that row's fault. */
-    private long draftKey(Row row, Draft into) {
+    private void draftKey(Row row, Draft into) {
         keys.write(row, into.entry);
         into.keyLength = into.entry.size();
         into.time = stragglers == null ? 0 : stragglers.timeOf(row);
-        return sliceOf(into.time);
-    }
-
-    private long sliceOf(long time) {
-        return slices == null ? 0 : slices.start(time);
+        into.behind = stragglers != null && stragglers.isBehind(into.time);
+        // Found even for a row that is not combined, so that a time which has no window is that row's fault.
+        into.slice = slices == null ? 0 : slices.start(into.time);
     }
 
     private void draftValue(Row row, Draft into) {
@@ -96,9 +120,10 @@ public final class AggregateSender implements ShuffleSender {
         if (stragglers != null) {
             Binary.writeLong(entry, into.time);
         }
+        into.argumentsOffset = entry.size();
         arguments.write(row, entry);
         frames.requireFit(entry.size());
-        if (stragglers != null && stragglers.isBehind(into.time)) {
+        if (into.behind) {
             byte[] json = sourceRow.get();
             if (frames.fits(entry.size() + json.length)) {
                 entry.write(json);
@@ -106,23 +131,23 @@ public final class AggregateSender implements ShuffleSender {
         }
     }
 
-    private boolean combine(Row row, Draft draft, long slice) {
+    private boolean combine(Row row, Draft draft) {
         if (combiner == null || !combiner.wants(row, draft.keyLength)) {
             return false;
         }
         announce(draft);
-        combiner.add(slice, draft.entry.array(), draft.keyLength, row);
+        combiner.add(draft.slice, draft.entry.array(), draft.keyLength, row);
         return true;
     }
 
-    private void send(Draft draft) {
+    private void send(Draft draft, boolean retraction) {
         announce(draft);
-        frames.add(Frame.Kind.ROWS, draft.entry, draft.keyLength, draft.isRetraction());
+        frames.add(Frame.Kind.ROWS, draft.entry, draft.keyLength, retraction);
     }
 
     private void announce(Draft draft) {
-        if (stragglers != null) {
-            stragglers.announce(draft.time, draft.entry, draft.keyLength);
+        if (stragglers != null && draft.behind) {
+            stragglers.announce(draft.entry, draft.keyLength);
         }
     }
 

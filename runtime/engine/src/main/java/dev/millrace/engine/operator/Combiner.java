@@ -65,7 +65,9 @@ final class Combiner {
 
     /** A sum is near its limit. Rows now travel one by one and in order, so that only those that overflow it are bad. */
     private void standAside() {
-        drainBelow(Long.MAX_VALUE);
+        if (!tables.isEmpty()) {
+            drainBelow(Long.MAX_VALUE);
+        }
         payoff.pause();
     }
 

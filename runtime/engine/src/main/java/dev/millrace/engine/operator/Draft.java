@@ -1,6 +1,8 @@
 package dev.millrace.engine.operator;
 
 import dev.millrace.engine.data.ByteSink;
+import dev.millrace.engine.data.Row;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A row that an {@link Outlet} has encoded and checked, but not written. It is filled again and again. */
@@ -11,13 +13,41 @@ public final class Draft {
     // For a shuffle.
     ByteSink entry = new ByteSink(0);
     int keyLength;
+    int argumentsOffset;
     long time;
+    long slice;
+    /** The pipeline's own row, if the entry has only its key so far. */
+    @Nullable
+    Row row;
+    /** Whether the sender's watermark has overtaken the row. */
+    boolean behind;
 
     // For a sink.
     private byte @Nullable [] key;
     private byte @Nullable [] value;
 
+    private @Nullable Outlet outlet;
     private boolean retraction;
+
+    /**
+     * Has the outlet draft a row.
+     *
+     * @return roughly the heap that the draft then takes
+     * @throws BadRowException if the outlet finds the row bad
+     */
+    public int fill(Outlet to, Row row) {
+        if (entry.size() > KEPT_BYTES) {
+            entry = new ByteSink(0);
+        }
+        entry.setSize(0);
+        outlet = to;
+        retraction = row.isRetraction();
+        return OVERHEAD_BYTES + to.draft(row, this);
+    }
+
+    public void write() {
+        Objects.requireNonNull(outlet).write(this);
+    }
 
     public void setRecord(byte @Nullable [] newKey, byte @Nullable [] newValue) {
         key = newKey;
@@ -34,24 +64,5 @@ public final class Draft {
 
     public boolean isRetraction() {
         return retraction;
-    }
-
-    public void setRetraction(boolean retraction) {
-        this.retraction = retraction;
-    }
-
-    /** Roughly the heap that it takes. */
-    public int bytes() {
-        return OVERHEAD_BYTES + entry.size() + (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
-    }
-
-    /** Lets go of the row. */
-    public void clear() {
-        key = null;
-        value = null;
-        if (entry.array().length > KEPT_BYTES) {
-            entry = new ByteSink(0);
-        }
-        entry.setSize(0);
     }
 }

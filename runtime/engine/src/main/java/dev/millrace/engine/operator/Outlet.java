@@ -8,8 +8,8 @@ import dev.millrace.engine.data.RowConsumer;
  * all or not at all. Either way, a row for which it throws {@link BadRowException} leaves no trace.
  */
 public interface Outlet extends RowConsumer {
-    /** Does all that can fail, and changes nothing but the draft, which is clear and has the row's sign. */
-    void draft(Row row, Draft into);
+    /** Does all that can fail, and changes nothing but the draft, whose entry is empty. Returns how many bytes it encoded. */
+    int draft(Row row, Draft into);
 
     /** Never finds the row bad. */
     void write(Draft draft);

@@ -68,13 +68,12 @@ public final class RowSender implements ShuffleSender {
     @Override
     public void accept(Row row) {
         own.entry.setSize(0);
-        own.setRetraction(row.isRetraction());
         draft(row, own);
-        write(own);
+        send(own, row.isRetraction());
     }
 
     @Override
-    public void draft(Row row, Draft into) {
+    public int draft(Row row, Draft into) {
         ByteSink entry = into.entry;
         codec.keys().write(row, entry);
         into.keyLength = entry.size();
@@ -82,11 +81,12 @@ public final class RowSender implements ShuffleSender {
         codec.values().write(row, entry);
         frames.requireFit(entry.size());
         if (stragglers != null) {
-            into.time = stragglers.timeOf(row);
-            if (stragglers.isBehind(into.time)) {
+            into.behind = stragglers.isBehind(stragglers.timeOf(row));
+            if (into.behind) {
                 attach(sourceRow.get(), row, into);
             }
         }
+        return entry.size();
     }
 
     private void attach(byte[] json, Row row, Draft into) {
@@ -102,9 +102,13 @@ public final class RowSender implements ShuffleSender {
 
     @Override
     public void write(Draft draft) {
-        if (stragglers != null) {
-            stragglers.announce(draft.time, draft.entry, draft.keyLength);
+        send(draft, draft.isRetraction());
+    }
+
+    private void send(Draft draft, boolean retraction) {
+        if (stragglers != null && draft.behind) {
+            stragglers.announce(draft.entry, draft.keyLength);
         }
-        frames.add(Frame.Kind.ROWS, draft.entry, draft.keyLength, draft.isRetraction());
+        frames.add(Frame.Kind.ROWS, draft.entry, draft.keyLength, retraction);
     }
 }

@@ -12,6 +12,7 @@ public interface ShuffleSender extends Outlet {
      * @param watermark the task's, at the moment
      * @param budget the heap that a combiner may use
      * @param combines false if rows have to arrive one by one
+     * @param linear whether the rows come from a {@link LinearPipeline}
      * @param sourceRow the source's current record as JSON, to send along with a row that may be late; empty if there is
      *     none, or no use for it
      */
@@ -20,6 +21,7 @@ public interface ShuffleSender extends Outlet {
             LongSupplier watermark,
             LongSupplier budget,
             boolean combines,
+            boolean linear,
             Supplier<byte[]> sourceRow) {}
 
     /** Hands over all that it holds back. */

@@ -56,15 +56,13 @@ final class Stragglers {
         return time + grace <= watermark.getAsLong() && time <= decisive();
     }
 
-    /** Call right before a row is sent, whose entry begins with its key. */
-    void announce(long time, ByteSink entry, int keyLength) {
-        if (isBehind(time)) {
-            int partition = frames.partitionOf(entry, keyLength);
-            long decisive = decisive();
-            if (!frames.hasHeard(partition, decisive)) {
-                release.accept(decisive + 1);
-                frames.mark(partition, watermark.getAsLong());
-            }
+    /** Call right before a row that {@link #isBehind} is sent, whose entry begins with its key. */
+    void announce(ByteSink entry, int keyLength) {
+        int partition = frames.partitionOf(entry, keyLength);
+        long decisive = decisive();
+        if (!frames.hasHeard(partition, decisive)) {
+            release.accept(decisive + 1);
+            frames.mark(partition, watermark.getAsLong());
         }
     }
 

@@ -4,8 +4,8 @@ import dev.millrace.engine.data.RowConsumer;
 import java.util.List;
 
 /**
- * A pipeline that makes at most one row of each, for one output. Nothing can fail after that row is written, so a task
- * need not hold it back.
+ * A pipeline that gives each output at most one row for each of its own, and leaves the numbers in that row as they are
+ * until its next call. A task has less to hold back for it, and with one output, nothing.
  */
 public record LinearPipeline(Pipeline code) implements Pipeline {
     @Override

@@ -9,15 +9,21 @@ import java.util.Arrays;
 /** Holds back what a pipeline makes of one row until all of it is known to be good. */
 final class AllOrNothing {
     /** A row that makes more is run twice: once to check it, and once to write it. */
-    static final int MAX_HELD_BYTES = 8 << 20;
+    private static final int MAX_HELD_BYTES = 8 << 20;
 
-    private static final int KEPT_DRAFTS = 256;
+    /** Drafts are used again, unless one row has left so much in them. */
+    private static final int KEPT_BYTES = 256 << 10;
 
+    private final long maxHeldBytes;
     private Draft[] drafts = new Draft[0];
-    private Outlet[] outlets = new Outlet[0];
     private int size;
     private long bytes;
     private boolean passing;
+
+    /** @param linear whether the pipeline is a {@link LinearPipeline}, whose output for a row is bounded */
+    AllOrNothing(boolean linear) {
+        maxHeldBytes = linear ? Long.MAX_VALUE : MAX_HELD_BYTES;
+    }
 
     /** Returns what the pipeline is to be given in place of the outlet. */
     RowConsumer before(Outlet outlet) {
@@ -31,22 +37,17 @@ final class AllOrNothing {
     }
 
     private void hold(Outlet outlet, Row row) {
-        if (bytes > MAX_HELD_BYTES) {
-            clearDrafts();
-        }
         if (size == drafts.length) {
             grow();
         }
-        Draft draft = drafts[size];
-        outlets[size++] = outlet;
-        draft.setRetraction(row.isRetraction());
-        outlet.draft(row, draft);
-        bytes += draft.bytes();
+        bytes += drafts[size].fill(outlet, row);
+        if (bytes <= maxHeldBytes) {
+            size++;
+        }
     }
 
     private void grow() {
         drafts = Arrays.copyOf(drafts, Math.max(2, 2 * size));
-        outlets = Arrays.copyOf(outlets, drafts.length);
         for (int i = size; i < drafts.length; i++) {
             drafts[i] = new Draft();
         }
@@ -54,31 +55,20 @@ final class AllOrNothing {
 
     /** @throws BadRowException if the row is bad, and then nothing has been written */
     void run(RowConsumer pipeline, Row row) {
-        try {
-            pipeline.accept(row);
-            if (bytes > MAX_HELD_BYTES) {
-                passing = true;
-                pipeline.accept(row);
-                return;
-            }
-            for (int i = 0; i < size; i++) {
-                outlets[i].write(drafts[i]);
-            }
-        } finally {
-            passing = false;
-            bytes = 0;
-            clearDrafts();
-        }
-    }
-
-    private void clearDrafts() {
-        for (int i = 0; i < size; i++) {
-            drafts[i].clear();
-        }
         size = 0;
-        if (drafts.length > KEPT_DRAFTS) {
-            drafts = Arrays.copyOf(drafts, KEPT_DRAFTS);
-            outlets = Arrays.copyOf(outlets, KEPT_DRAFTS);
+        bytes = 0;
+        passing = false;
+        pipeline.accept(row);
+        if (bytes > maxHeldBytes) {
+            passing = true;
+            pipeline.accept(row);
+        } else {
+            for (int i = 0; i < size; i++) {
+                drafts[i].write();
+            }
+        }
+        if (bytes > KEPT_BYTES) {
+            drafts = new Draft[0];
         }
     }
 }

@@ -40,12 +40,15 @@ final class SinkOutput implements Outlet {
 
     /** A retraction's value is checked too: it must fail wherever its row did, or other outputs would get it alone. */
     @Override
-    public void draft(Row row, Draft into) {
-        into.setRecord(encoder.key(row), encoder.value(row));
-        writer.check(into.key(), into.value());
-        if (row.isRetraction() && into.key() == null) {
+    public int draft(Row row, Draft into) {
+        byte[] key = encoder.key(row);
+        byte[] value = encoder.value(row);
+        writer.check(key, value);
+        if (row.isRetraction() && key == null) {
             throw NULL_KEY;
         }
+        into.setRecord(key, value);
+        return (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
     }
 
     @Override

@@ -30,6 +30,7 @@ final class StageOutputs {
     private final RowConsumer pipeline;
     private final @Nullable AllOrNothing allOrNothing;
     private final Supplier<byte[]> sourceRow;
+    private final boolean linear;
     private @Nullable HeldRows held;
     private long watermark = Watermarks.NONE;
 
@@ -44,6 +45,7 @@ final class StageOutputs {
     StageOutputs(
             Stage stage, TaskContext context, LongSupplier clock, LongSupplier budget, Supplier<byte[]> sourceRow) {
         this.sourceRow = sourceRow;
+        linear = stage.pipeline() instanceof LinearPipeline;
         Supplier<Frame.Sender> self = () -> new Frame.Sender(
                 stage.name(), context.partition(), context.partitions().getAsInt(), context.epoch());
         // Several outputs may lead to one shuffle or sink. They share its writer, and so its order.
@@ -61,14 +63,24 @@ final class StageOutputs {
                         .rows(shuffle.input()));
             }
         }
-        AllOrNothing gate = stage.pipeline() instanceof LinearPipeline ? null : new AllOrNothing();
-        allOrNothing = gate;
-        pipeline = stage.pipeline()
-                .instantiate(
-                        consumers.stream()
-                                .map(outlet -> gate == null ? outlet : gate.before(outlet))
-                                .toList(),
-                        context.surroundings());
+        allOrNothing = linear && consumers.size() == 1 ? null : new AllOrNothing(linear);
+        pipeline = stage.pipeline().instantiate(gated(consumers, stage.outputs()), context.surroundings());
+    }
+
+    /**
+     * Nothing can fail after a linear pipeline's last output, so that need not be held back, unless it would then overtake
+     * another on the way to one topic.
+     */
+    private List<RowConsumer> gated(List<Outlet> outlets, List<Output> outputs) {
+        List<String> places = outputs.stream()
+                .map(output -> output instanceof Output.ToSink sink ? sink.sink() : ((Output.ToShuffle) output).stage())
+                .toList();
+        List<RowConsumer> gated = new ArrayList<>(outlets);
+        for (int i = 0; allOrNothing != null && i < outlets.size(); i++) {
+            boolean direct = linear && i == outlets.size() - 1 && places.indexOf(places.get(i)) == i;
+            gated.set(i, direct ? outlets.get(i) : allOrNothing.before(outlets.get(i)));
+        }
+        return gated;
     }
 
     private ShuffleOutput addShuffle(
@@ -87,6 +99,7 @@ final class StageOutputs {
                         this::watermark,
                         () -> budget.getAsLong() / shuffles.size(),
                         !context.rejections().keepsLateRows(),
+                        linear,
                         sourceRow));
         shuffles.add(shuffle);
         return shuffle;

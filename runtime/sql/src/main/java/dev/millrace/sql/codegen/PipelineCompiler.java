@@ -45,7 +45,7 @@ public final class PipelineCompiler {
                 // A rehearsal would draw other values than the real pass, and so make other calls.
                 compiler.constants.batchesCalls() && flows.stream().noneMatch(Flow::isVolatile),
                 flows.stream().map(flow -> flow.columns().size()).toList());
-        boolean linear = flows.size() == 1 && flows.get(0).steps().stream().allMatch(Flow.Filter.class::isInstance);
+        boolean linear = flows.stream().flatMap(flow -> flow.steps().stream()).allMatch(Flow.Filter.class::isInstance);
         return linear ? new LinearPipeline(compiled) : compiled;
     }
 
