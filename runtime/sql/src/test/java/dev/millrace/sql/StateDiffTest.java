@@ -59,15 +59,6 @@ class StateDiffTest {
         }
     }
 
-    @ParameterizedTest
-    @MethodSource("dev.millrace.sql.OperatorSimulationTest#jobs")
-    void findsNoChangeInThePlanItself(OperatorSimulationTest.Job job) {
-        assertThat(diff(job.plan(), job.plan()).changes())
-                .isNotEmpty()
-                .allMatch(change -> change.kind() == Change.Kind.UNCHANGED
-                        && change.detail().isEmpty());
-    }
-
     /** Jobs' records and savepoints hold layouts. If one changes, jobs that nobody has edited look edited. */
     @Test
     void layoutsStayTheSameFromReleaseToRelease() throws IOException {
@@ -76,6 +67,9 @@ class StateDiffTest {
                 .map(job -> stored.write(StateLayout.of(job.plan())))
                 .toList();
 
+        assertThat(layouts)
+                .map(stored::read)
+                .allMatch(layout -> StateDiff.between(layout, layout).isUnchanged());
         assertThat(Term.digest("layouts", layouts)).isEqualTo("a6c5555e1596195a2a58ebcce1a5dfeb");
     }
 

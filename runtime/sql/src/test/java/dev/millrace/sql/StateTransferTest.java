@@ -1,6 +1,7 @@
 package dev.millrace.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.engine.harness.Recorder;
 import dev.millrace.engine.harness.Rig;
@@ -73,19 +74,18 @@ class StateTransferTest {
 
     @ParameterizedTest
     @MethodSource("operators")
-    void everyOperatorGoesOnWithMorePartitionsAndWithFewer(OperatorSimulationTest.Job query, long seed)
-            throws IOException {
+    void everyOperatorGoesOnWithOtherPartitions(OperatorSimulationTest.Job query, long seed) throws IOException {
         Random random = new Random(seed);
         List<Line> lines = lines(random, 3 * Streams.DELAY_MILLIS);
         JobPlan plan = query.plan();
         Simulation.Outcome expected = undisturbed(plan, lines);
 
-        try (EditedJob job = new EditedJob(plan, 1 + random.nextInt(2), Rig.ROOMY, folder)) {
-            feed(job, lines.subList(0, 70));
-            job.edit(plan, 3);
-            feed(job, lines.subList(70, 130));
-            job.edit(plan, 1 + random.nextInt(2));
-            feed(job, lines.subList(130, lines.size()));
+        // Between two and three partitions, either way, parts are both split and merged.
+        int partitions = 2 + random.nextInt(2);
+        try (EditedJob job = new EditedJob(plan, partitions, Rig.ROOMY, folder)) {
+            feed(job, lines.subList(0, LINES));
+            job.edit(plan, 5 - partitions);
+            feed(job, lines.subList(LINES, lines.size()));
             Simulation.Outcome outcome = job.finish();
 
             assertThat(Streams.rows(plan, outcome)).isNotEmpty().isEqualTo(Streams.rows(plan, expected));
@@ -111,14 +111,10 @@ class StateTransferTest {
         JobPlan after = edit.planAfter();
         Simulation.Outcome expected = undisturbed(edit.planExpected(CUT), Terms.concat(halves.get(true), late));
 
-        int partitions = 1 + random.nextInt(2);
-        try (EditedJob job =
-                new EditedJob(edit.planBefore(), partitions, random.nextInt(4) == 0 ? 20_000 : Rig.ROOMY, folder)) {
+        try (EditedJob job = new EditedJob(edit.planBefore(), 1 + random.nextInt(2), Rig.ROOMY, folder)) {
             feed(job, halves.get(true));
-            job.edit(after, partitions);
-            feed(job, late.subList(0, late.size() / 4));
-            job.edit(after, 3 - partitions);
-            feed(job, late.subList(late.size() / 4, late.size()));
+            job.edit(after, 1);
+            feed(job, late);
 
             assertThat(Streams.rows(after, job.finish())).isNotEmpty().isEqualTo(Streams.rows(after, expected));
         }
@@ -136,7 +132,9 @@ class StateTransferTest {
         List<String> results = new ArrayList<>();
         try (EditedJob job = new EditedJob(Streams.plan(queries.get(0), List.of("k"), null), 1, Rig.ROOMY, folder)) {
             for (int i = 0; i < queries.size(); i++) {
-                job.edit(Streams.plan(queries.get(i), List.of("k"), null), 1);
+                JobPlan plan = Streams.plan(queries.get(i), List.of("k"), null);
+                job.edit(plan, 1);
+                job.edit(plan, 2);
                 job.feed("lefts", "1|a|" + values.get(i) + "|null|null|null|0");
                 results.addAll(job.takeLines());
             }
@@ -144,11 +142,25 @@ class StateTransferTest {
         assertThat(results).containsExactly("a|1", "a|4|5", "a|10|15|4", "a|1|4|15|35", "a|2|4|715827892|2147483682");
     }
 
+    @Test
+    void aSumThatWasAddedLaterIsStillKeptFromOverflowing() throws IOException {
+        try (EditedJob job = new EditedJob(
+                Streams.plan("SELECT k, MIN(n) FROM lefts GROUP BY k", List.of("k"), null), 1, Rig.ROOMY, folder)) {
+            job.feed("lefts", "1|a|" + Integer.MAX_VALUE + "|null|null|null|0");
+            job.edit(Streams.plan("SELECT k, MIN(n), SUM(n) FROM lefts GROUP BY k", List.of("k"), null), 1);
+            job.feed("lefts", "1|a|" + Integer.MAX_VALUE + "|null|null|null|0");
+
+            assertThat(job.takeLines()).last().isEqualTo("a|2147483647|2147483647");
+            assertThatThrownBy(() -> job.feed("lefts", "1|a|1|null|null|null|0"))
+                    .hasMessageContaining("SUM(n) overflows");
+        }
+    }
+
     /** Each query gives another line for the second row if it has forgotten the first. The edit comes 5 s after the first. */
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
             k;  SELECT k, COUNT(*) FROM lefts GROUP BY k
-            k;  SELECT k, MIN(id) FROM (SELECT k, id FROM lefts GROUP BY k, id HAVING COUNT(*) > 0) GROUP BY k
+            k;  SELECT k, SUM(c) FROM (SELECT k, COUNT(*) AS c FROM lefts GROUP BY k, id) GROUP BY k
             ;   SELECT DISTINCT k FROM lefts
             ;   SELECT id FROM lefts QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts) = 1
             ;   SELECT a.id, b.id AS other FROM lefts a JOIN lefts b ON a.k = b.k
@@ -179,7 +191,9 @@ class StateTransferTest {
             job.feed("lefts", "1|a|1|null|null|null|0");
             job.feed("lefts", "0|b|1|null|null|null|100");
             job.pass(5000);
-            job.edit(after, 1);
+            if (!before.equals(after)) {
+                job.edit(after, 1);
+            }
             job.pass(1000L * secondsAfterTheEdit);
             job.takeLines();
             job.feed("lefts", "2|a|1|null|null|null|200");

@@ -48,6 +48,11 @@ public final class StateStores implements AutoCloseable {
         return new Buckets(bucketStore(folder), budget(cacheBytes));
     }
 
+    /** For one scan of either kind of store, which a compaction would only slow down. */
+    RocksStore storeToScan(Path folder) {
+        return new RocksStore(folder, () -> newOptions().setDisableAutoCompactions(true));
+    }
+
     RocksStore groupStore(Path folder) {
         return new RocksStore(folder, this::newOptions);
     }
