@@ -59,7 +59,8 @@ public final class InMemoryJob implements AutoCloseable {
         }
     }
 
-    private record Queues(Function<String, SinkWriter> sinks, Map<String, Queue<byte[]>> shuffles)
+    private record Queues(
+            Function<String, SinkWriter> sinks, Map<String, Queue<byte[]>> shuffles, Rejections rejections)
             implements TaskOutput {
         Queue<byte[]> of(String stage) {
             return shuffles.computeIfAbsent(stage, name -> new ArrayDeque<>());
@@ -94,7 +95,7 @@ public final class InMemoryJob implements AutoCloseable {
             Function<String, Rejections> listeners) {
         long cacheBytes =
                 Runtime.getRuntime().maxMemory() / 4 / Math.max(1, plan.stages().size());
-        Queues queues = new Queues(sinks, new HashMap<>());
+        Map<String, Queue<byte[]>> shuffles = new HashMap<>();
 
         try {
             folder = Files.createTempDirectory("millrace-preview");
@@ -103,11 +104,10 @@ public final class InMemoryJob implements AutoCloseable {
         }
         try {
             for (Stage stage : plan.stages()) {
-                Rejections listener = rejections.computeIfAbsent(stage.name(), listeners);
+                Queues queues = new Queues(sinks, shuffles, rejections.computeIfAbsent(stage.name(), listeners));
                 start(
                         stage,
-                        new TaskContext(
-                                plan, 0, () -> 1, 1, 0, codecs, queues, surroundings, () -> cacheBytes, listener),
+                        new TaskContext(plan, 0, () -> 1, 1, 0, codecs, queues, surroundings, () -> cacheBytes),
                         queues);
             }
         } catch (RuntimeException e) {

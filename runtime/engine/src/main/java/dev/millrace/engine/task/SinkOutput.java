@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SinkOutput implements Outlet {
     /** The one fault of a retraction that the row it takes back did not have. */
-    static final BadRowException NULL_KEY = new BadRowException(
-            "the sink's key is NULL, so its row cannot be replaced or deleted; use COALESCE, or keyFormat: json");
+    static final String NULL_KEY =
+            "the sink's key is NULL, so its row cannot be replaced or deleted; use COALESCE, or keyFormat: json";
 
     private final Codecs.Encoder encoder;
     private final TaskOutput.SinkWriter writer;
@@ -45,7 +45,7 @@ final class SinkOutput implements Outlet {
         byte[] value = encoder.value(row);
         writer.check(key, value);
         if (row.isRetraction() && key == null) {
-            throw NULL_KEY;
+            throw new BadRowException(NULL_KEY);
         }
         into.setRecord(key, value);
         return (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
@@ -62,7 +62,7 @@ final class SinkOutput implements Outlet {
 
     private void retract(byte @Nullable [] key) {
         if (key == null) {
-            throw NULL_KEY;
+            throw new BadRowException(NULL_KEY);
         }
         retracted.add(ByteBuffer.wrap(key));
     }

@@ -47,7 +47,7 @@ final class SourceStageTask implements SourceTask {
         clock = context.surroundings().clock();
         decoder = context.codecs().decoder(stage);
         row = new Row(stage.columns().size());
-        lateRows = context.rejections().keepsLateRows() ? new SourceRows(stage, context.codecs()) : null;
+        lateRows = context.output().rejections().keepsLateRows() ? new SourceRows(stage, context.codecs()) : null;
         outputs = new StageOutputs(stage, context, clock::millis, context.cacheBytes(), this::currentAsJson);
         if (context.epoch() == 1 && !facts.idle()) {
             // The shuffles of a new run have yet to hear of the watermark that came from its savepoint.

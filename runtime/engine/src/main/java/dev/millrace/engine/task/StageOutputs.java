@@ -98,7 +98,7 @@ final class StageOutputs {
                         frames,
                         this::watermark,
                         () -> budget.getAsLong() / shuffles.size(),
-                        !context.rejections().keepsLateRows(),
+                        !context.output().rejections().keepsLateRows(),
                         linear,
                         sourceRow));
         shuffles.add(shuffle);
@@ -130,12 +130,11 @@ final class StageOutputs {
         return held == null ? each : held;
     }
 
-    @SuppressWarnings("ReferenceEquality") // There is one instance of that fault.
     private void acceptResult(Row row, Rejects rejects) {
         try {
             accept(row);
         } catch (BadRowException e) {
-            if (row.isRetraction() && e != SinkOutput.NULL_KEY) {
+            if (row.isRetraction() && !SinkOutput.NULL_KEY.equals(e.getMessage())) {
                 rejects.badRetraction(e, row);
             } else {
                 rejects.badResult(e, row);

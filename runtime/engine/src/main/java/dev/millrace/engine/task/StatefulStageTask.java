@@ -38,7 +38,8 @@ final class StatefulStageTask implements StatefulTask {
         LongSupplier cacheBytes = combines ? () -> heap.getAsLong() / 4 * 3 : heap;
         inputs = new InputProgress(stage.upstream());
         outputs = new StageOutputs(stage, context, inputs::clock, () -> heap.getAsLong() / 4, () -> SourceRows.NONE);
-        rejects = new Rejects(stage.operator(), context.codecs()::printer, context.rejections());
+        rejects = new Rejects(
+                stage.operator(), context.codecs()::printer, context.output().rejections());
         operator = Operators.open(
                 stage, context.surroundings(), stores, folder, cacheBytes, outputs.results(rejects), rejects);
         partitions = context.partitions();

@@ -2,7 +2,6 @@ package dev.millrace.engine.task;
 
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.Surroundings;
-import dev.millrace.engine.reject.Rejections;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 
@@ -22,29 +21,4 @@ public record TaskContext(
         Codecs codecs,
         TaskOutput output,
         Surroundings surroundings,
-        LongSupplier cacheBytes,
-        Rejections rejections) {
-    /** For a task that stops at its first bad row. */
-    public TaskContext(
-            JobPlan plan,
-            int partition,
-            IntSupplier partitions,
-            int shufflePartitions,
-            long epoch,
-            Codecs codecs,
-            TaskOutput output,
-            Surroundings surroundings,
-            LongSupplier cacheBytes) {
-        this(
-                plan,
-                partition,
-                partitions,
-                shufflePartitions,
-                epoch,
-                codecs,
-                output,
-                surroundings,
-                cacheBytes,
-                Rejections.STRICT);
-    }
-}
+        LongSupplier cacheBytes) {}

@@ -1,5 +1,6 @@
 package dev.millrace.engine.task;
 
+import dev.millrace.engine.reject.Rejections;
 import org.jspecify.annotations.Nullable;
 
 /** Receives what a task writes. The arrays are the receiver's to keep. */
@@ -9,6 +10,11 @@ public interface TaskOutput {
 
     /** Returns the writer for the shuffle of the named stage. A task asks once. */
     ShuffleWriter shuffle(String stage);
+
+    /** Hears of the rows that the task leaves out. */
+    default Rejections rejections() {
+        return Rejections.STRICT;
+    }
 
     /** Writes to a sink's topic. */
     interface SinkWriter {

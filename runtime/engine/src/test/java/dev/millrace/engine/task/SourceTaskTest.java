@@ -61,7 +61,7 @@ class SourceTaskTest {
 
     @Test
     void marksReachEveryShufflePartition() {
-        task = rig.withPartitions(2, 3).source(1, Rig.ROOMY, output, task.facts());
+        task = rig.withPartitions(2, 3).source(1, Rig.ROOMY, output, TaskFacts.INITIAL);
         task.markIdle();
 
         assertThat(output.takeFrames())

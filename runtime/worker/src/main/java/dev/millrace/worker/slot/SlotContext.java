@@ -5,6 +5,7 @@ import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.reject.Rejections;
 import dev.millrace.engine.task.TaskContext;
+import dev.millrace.engine.task.TaskOutput;
 import java.util.function.IntSupplier;
 
 /** What a slot hands to its partitions. */
@@ -37,9 +38,21 @@ record SlotContext(
                 runtime.record().shufflePartitions(),
                 epoch,
                 runtime.codecs(),
-                batch,
+                new PartitionOutput(batch, rejections),
                 new Surroundings(runtime.clock(), runtime.tables()::rows),
-                memory::bytes,
-                rejections);
+                memory::bytes);
+    }
+
+    /** The slot's batch, with one partition's error budget. */
+    private record PartitionOutput(Batch batch, Rejections rejections) implements TaskOutput {
+        @Override
+        public SinkWriter sink(String sink) {
+            return batch.sink(sink);
+        }
+
+        @Override
+        public ShuffleWriter shuffle(String stage) {
+            return batch.shuffle(stage);
+        }
     }
 }
