@@ -98,6 +98,19 @@ class SlotsTest {
     }
 
     @Test
+    void theStageOfALostNodeRunsElsewhereFromItsSilenceUntilItsPodIsReplaced() {
+        World world = World.running("parallelism: {desired: 1, slotsPerPod: 1}");
+        world.lingering = true;
+        world.broken.put(1, Cause.of(Reason.WorkerUnreachable, "silent"));
+        world.settle().evict(1).broken.clear();
+        world.forget().pass(Duration.ofMinutes(1));
+
+        assertThat(world.reasonsOfNotices()).doesNotContain("Recovering");
+        assertThat(world.status.phase()).isEqualTo(Phase.Running);
+        assertThat(world.orders()).containsExactly(Map.of("orders", 1, "totals", 0), Map.of("orders", 0, "totals", 1));
+    }
+
+    @Test
     void stagesAreLimitedByLiveSlotsWhileAPodIsMissing() {
         World world = World.running("parallelism: {slotsPerPod: 2}");
 

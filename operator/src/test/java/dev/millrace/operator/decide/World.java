@@ -157,6 +157,11 @@ final class World {
         return this;
     }
 
+    World evict(int ordinal) {
+        remove(workers.get(ordinal), false);
+        return this;
+    }
+
     World delete() {
         deleting = true;
         generation++;
