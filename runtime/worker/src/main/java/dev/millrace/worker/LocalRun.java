@@ -131,6 +131,7 @@ public final class LocalRun {
     /** Returns whether to wait for worker 0 again. */
     private boolean work(OpenJob open, Prepare.Prepared prepared) {
         Site site = open.site(scratch());
+        int run = prepared.record().run();
         var savepoints = new LocalSavepoints(site, prepared.record());
         WorkerReport last;
         try (var worker = new Worker(open, prepared, Worker.named(ordinal), stateDir)) {
@@ -144,7 +145,8 @@ public final class LocalRun {
             } while (!hasEnded(last) && !last.retired() && stop.sleep(FOLLOW_INTERVAL_MILLIS));
             if (ordinal == 0 && hasEnded(last)) {
                 // With its slots still at work, since they have the state that the savepoint needs.
-                seal(site, pauseOf(last));
+                Problem cause = pauseOf(last);
+                inOwnRun(site, run, () -> seal(site, cause));
             }
         }
         Problem pause = pauseOf(last);
@@ -160,7 +162,7 @@ public final class LocalRun {
         }
         // A worker that was merely told to stop cannot know whether the others go on.
         if (workers == 1) {
-            attemptSeal(() -> Seal.park(site));
+            inOwnRun(site, run, () -> Seal.park(site));
         }
         return last.retired();
     }
@@ -188,20 +190,21 @@ public final class LocalRun {
         return new Orders(slots);
     }
 
-    private void seal(Site site, @Nullable Problem pause) {
-        attemptSeal(() -> {
-            ErrandResult sealed = Seal.run(site, pause);
-            LOG.info(
-                    "{}",
-                    sealed.savepoint() == null
-                            ? sealed.note()
-                            : "Wrote savepoint " + sealed.savepoint().location());
-        });
+    private static void seal(Site site, @Nullable Problem pause) {
+        ErrandResult sealed = Seal.run(site, pause);
+        LOG.info(
+                "{}",
+                sealed.savepoint() == null
+                        ? sealed.note()
+                        : "Wrote savepoint " + sealed.savepoint().location());
     }
 
-    private void attemptSeal(Runnable seal) {
+    /** A worker that was frozen may wake after its successor has begun another run, which it must leave alone. */
+    private void inOwnRun(Site site, int run, Runnable seal) {
         try {
-            seal.run();
+            if (site.isAtRun(run)) {
+                seal.run();
+            }
         } catch (RuntimeException e) {
             LOG.warn(
                     "The job's positions may be only in Kafka, which forgets an idle group's offsets (after 7 days by default): {}",

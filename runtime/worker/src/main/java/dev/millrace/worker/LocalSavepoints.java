@@ -21,10 +21,12 @@ final class LocalSavepoints {
 
     private final Site site;
     private final SavepointPolicy policy;
+    private final int run;
     private Instant dueAt;
 
     LocalSavepoints(Site site, JobRecord record) {
         this.site = site;
+        this.run = record.run();
         this.policy = site.job().operations().savepoint();
         List<String> names = record.lineage().savepoints();
         Instant last = names.isEmpty()
@@ -51,7 +53,9 @@ final class LocalSavepoints {
             return;
         }
         try {
-            LOG.info("Wrote savepoint {}", TakeSavepoint.run(site).location());
+            if (site.isAtRun(run)) {
+                LOG.info("Wrote savepoint {}", TakeSavepoint.run(site).location());
+            }
             dueAt = after(site.clock().instant());
         } catch (RuntimeException e) {
             LOG.warn("{}", Problems.of(e, site.job()));

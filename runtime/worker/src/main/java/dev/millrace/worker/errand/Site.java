@@ -23,6 +23,10 @@ public record Site(
         Path scratch,
         InstantSource clock,
         StandIn.Factory standIns) {
+    public boolean isAtRun(int run) {
+        return folder.read().filter(record -> record.run() == run).isPresent();
+    }
+
     Savepoints savepoints() {
         return new Savepoints(folder);
     }
