@@ -24,6 +24,14 @@ record Setting(String path, JsonNode json, Faults faults) {
     private static final Pattern QUANTITY =
             Pattern.compile("([0-9]{1,19}(?:\\.[0-9]{1,19})?(?:[eE]\\+?[0-9]{1,2})?)([KMGTP]i|[kMGTP])?");
 
+    /** The operator validates specs in every round, and reflection would be most of that work. */
+    private static final ClassValue<List<String>> FIELD_NAMES = new ClassValue<>() {
+        @Override
+        protected List<String> computeValue(Class<?> type) {
+            return Stream.of(type.getRecordComponents()).map(Setting::fieldName).toList();
+        }
+    };
+
     boolean present() {
         return !json.isMissingNode() && !json.isNull();
     }
@@ -45,8 +53,7 @@ record Setting(String path, JsonNode json, Faults faults) {
 
     /** Checks that this is an object with only the fields of the given record. */
     Setting block(Class<? extends Record> type) {
-        List<String> known =
-                Stream.of(type.getRecordComponents()).map(Setting::fieldName).toList();
+        List<String> known = FIELD_NAMES.get(type);
         entries().forEach((name, field) -> {
             if (Unsupported.field(type, name)) {
                 field.refuse("is not supported in this release; remove it");

@@ -1,5 +1,6 @@
 package dev.millrace.operator.model;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
@@ -11,7 +12,7 @@ import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.spec.SpecDefaults;
 import dev.millrace.crd.spec.SpecValidator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * A valid spec with the defaults and the image that it runs with. Specs that differ only in how many slots and pods they
@@ -25,10 +26,11 @@ public record Revision(
     private static final JsonMapper SORTED =
             JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
 
-    private static final RecentRevisions RECENT = new RecentRevisions();
-
     /** What the user asks of the job as a whole, whichever spec it runs. */
-    private static final List<String> REQUESTS = List.of("savepoint", "deletionPolicy");
+    private static final List<JsonPointer> REQUESTS = Stream.of(
+                    "/savepoint", "/deletionPolicy", "/autoscale", "/parallelism/desired")
+            .map(JsonPointer::compile)
+            .toList();
 
     /** @throws JobException with {@link Reason#InvalidSpec} */
     public static Revision of(JsonNode ownSpec, JsonNode defaults, WorkerImage operatorImage) {
@@ -36,10 +38,6 @@ public record Revision(
     }
 
     static Revision ofMerged(JsonNode spec, JsonNode defaults, WorkerImage operatorImage) {
-        return RECENT.get(spec, defaults, operatorImage, () -> validate(spec, defaults, operatorImage));
-    }
-
-    private static Revision validate(JsonNode spec, JsonNode defaults, WorkerImage operatorImage) {
         JobDefinition job = SpecValidator.validate(spec);
         PodSettings pod = PodRules.read(spec.path("pod"), job);
         return new Revision(id(spec, pod.imageOr(operatorImage)), spec, defaults, operatorImage, job, pod);
@@ -52,20 +50,22 @@ public record Revision(
     /** The same revision, with each valid request of a newer spec, which may itself be refused. */
     public Revision withRequestsOf(JsonNode newer) {
         Revision revision = this;
-        for (String field : REQUESTS) {
-            if (!newer.path(field).equals(spec.path(field))) {
-                revision = revision.with(field, newer.get(field));
+        for (JsonPointer field : REQUESTS) {
+            if (!newer.at(field).equals(spec.at(field))) {
+                revision = revision.with(field, newer.at(field));
             }
         }
         return revision;
     }
 
-    private Revision with(String field, @Nullable JsonNode value) {
+    private Revision with(JsonPointer field, JsonNode value) {
         ObjectNode changed = spec.deepCopy();
-        if (value == null) {
-            changed.remove(field);
+        ObjectNode parent = changed.withObject(field.head());
+        String name = field.last().getMatchingProperty();
+        if (value.isMissingNode()) {
+            parent.remove(name);
         } else {
-            changed.set(field, value);
+            parent.set(name, value);
         }
         try {
             return ofMerged(changed, defaults, operatorImage);
@@ -77,7 +77,7 @@ public record Revision(
     /** The id is stored in the status and on pods: a change to this function would restart every job. */
     private static String id(JsonNode spec, WorkerImage image) {
         ObjectNode essence = spec.deepCopy();
-        essence.remove(REQUESTS).remove(List.of("state", "autoscale", "upgrade"));
+        essence.remove(List.of("state", "autoscale", "savepoint", "upgrade", "deletionPolicy"));
         essence.withObjectProperty("parallelism").remove(List.of("desired", "slotsPerPod", "maxPods"));
         essence.path("sources").forEach(source -> ((ObjectNode) source).remove("maxPartitions"));
         try {

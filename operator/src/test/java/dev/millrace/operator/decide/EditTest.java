@@ -76,6 +76,17 @@ class EditTest {
     }
 
     @Test
+    void aJobWhoseEditIsRefusedCanStillBeScaled() {
+        world.edit("timeZone: Mars/Olympus")
+                .settle()
+                .edit("parallelism: {desired: 1}")
+                .settle();
+
+        assertThat(world.status.reason()).isEqualTo("InvalidSpec");
+        assertThat(world.status.slots().summary()).isEqualTo("2/2");
+    }
+
+    @Test
     void aNewChartMovesNoJobAndANonceTakesOnlyItsImage() {
         world.cluster = new ClusterSettings(
                 Specs.patched(Specs.DEFAULTS, "kafka: {bootstrapServers: 'other:9092'}"),
