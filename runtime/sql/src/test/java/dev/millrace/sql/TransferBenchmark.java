@@ -19,6 +19,7 @@ import dev.millrace.engine.upgrade.StateTransfer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Random;
@@ -84,12 +85,12 @@ final class TransferBenchmark {
         }
     }
 
-    /** The milliseconds for all new tasks, one after another. Files are fetched as links, which takes no time. */
+    /** The processor time of all new tasks, in milliseconds. Files are fetched as links, which takes no time. */
     private static long transfer(JobPlan before, JobPlan after, int partitions, Path snapshot) throws IOException {
         StatefulStage stage = statefulOf(after);
         StageLayout layout = StateLayout.of(before).stages().get(stage.name());
         Path folder = snapshot.resolveSibling("new");
-        long start = System.nanoTime();
+        Duration start = processorTime();
         try (StateStores stores = new StateStores(64 << 20, true)) {
             for (int partition = 0; partition < partitions; partition++) {
                 TaskContext context = new TaskContext(
@@ -114,7 +115,11 @@ final class TransferBenchmark {
                 Folders.delete(folder);
             }
         }
-        return (System.nanoTime() - start) / 1_000_000;
+        return processorTime().minus(start).toMillis();
+    }
+
+    private static Duration processorTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
     private static StatefulStage statefulOf(JobPlan plan) {
