@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
@@ -99,7 +100,16 @@ final class DiffCommand extends ManifestCommand {
         before.sources().forEach(source -> topics.put(source.name(), source.topic()));
         for (Source source : after.sources()) {
             String was = topics.remove(source.name());
-            if (!source.topic().equals(was)) {
+            Optional<String> renamed = topics.keySet().stream()
+                    .filter(name -> was == null
+                            && source.topic().equals(topics.get(name))
+                            && after.sources().stream()
+                                    .noneMatch(other -> other.name().equals(name)))
+                    .findFirst();
+            if (renamed.isPresent()) {
+                topics.remove(renamed.get());
+                out().println("source " + source.name() + ": goes on where " + renamed.get() + " was");
+            } else if (!source.topic().equals(was)) {
                 out().println("source " + source.name() + ": " + (was == null ? "new" : "leaves topic " + was)
                         + ", and reads " + source.topic() + " from its startingOffsets");
             }

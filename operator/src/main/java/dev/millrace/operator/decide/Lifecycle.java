@@ -5,6 +5,7 @@ import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.crd.status.Ledger;
 import dev.millrace.crd.status.Ledger.Accepted;
 import dev.millrace.crd.status.Ledger.Attempt;
+import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Ledger.Stop;
 import dev.millrace.operator.model.ClusterSettings;
 import dev.millrace.operator.model.Revision;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Lifecycle {
     /** Workers whose errand has just succeeded take a moment to notice. */
     private static final Duration RETIRED_PATIENCE = Duration.ofSeconds(10);
+
+    private static final int FAILURES_BEFORE_WAITING = 4;
 
     private Lifecycle() {}
 
@@ -94,7 +97,10 @@ final class Lifecycle {
     private static @Nullable Need needToRun(Observation seen, Ledger ledger, Revisions revisions, boolean healthy) {
         Revision wanted = revisions.wanted();
         if (wanted != null && !Revisions.isInForce(ledger, wanted.id())) {
-            return new Need(Errand.PREPARE, wanted);
+            Revision running = revisions.inForce();
+            return running != null && editCanWait(seen, ledger) && Savepoints.due(seen, ledger, running, healthy)
+                    ? new Need(Errand.SAVEPOINT, running)
+                    : new Need(Errand.PREPARE, wanted);
         }
         Optional<Revision> fallback = Trials.dueFallback(seen, ledger);
         if (fallback.isPresent()) {
@@ -108,6 +114,22 @@ final class Lifecycle {
             return new Need(Errand.PREPARE, inForce);
         }
         return Savepoints.due(seen, ledger, inForce, healthy) ? new Need(Errand.SAVEPOINT, inForce) : null;
+    }
+
+    /** An edit may wait for a topic for ever, and the job that runs meanwhile still needs its savepoints. */
+    private static boolean editCanWait(Observation seen, Ledger ledger) {
+        Attempt attempt = ledger.attempt();
+        if (attempt == null || attempt.generation() != seen.generation()) {
+            return false;
+        }
+        Cause trouble = attempt.trouble();
+        return attempt.errand() == Errand.SAVEPOINT
+                ? Tries.goesWell(seen, attempt)
+                : attempt.retryAt() != null
+                        && attempt.failures() >= FAILURES_BEFORE_WAITING
+                        && trouble != null
+                        && !Trials.isPodFault(trouble)
+                        && !attempt.handover();
     }
 
     private static @Nullable Need needToStop(

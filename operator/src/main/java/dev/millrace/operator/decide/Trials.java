@@ -122,14 +122,17 @@ final class Trials {
                 || !attempt.revision().equals(edit.id())) {
             return ledger;
         }
-        boolean hopeless = POD_FAULTS.stream().anyMatch(trouble::is)
-                || ((attempt.handover() || fleet.retired()) && !isOutage(trouble));
+        boolean hopeless = isPodFault(trouble) || ((attempt.handover() || fleet.retired()) && !isOutage(trouble));
         Duration allowed = edit.job().upgrade().rollbackAfter();
         if (!hopeless || atWork(seen, ledger) || !Times.passed(attempt.since(), allowed, seen.now())) {
             return ledger;
         }
         return ledger.withRefused(Revisions.refuse(
                 seen, edit.id(), rolledBack("could not be prepared", allowed, trouble.reason(), trouble.message())));
+    }
+
+    static boolean isPodFault(Cause trouble) {
+        return POD_FAULTS.stream().anyMatch(trouble::is);
     }
 
     private static boolean rollingBack(Observation seen, Ledger ledger) {

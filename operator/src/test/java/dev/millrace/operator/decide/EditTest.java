@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.crd.protocol.Errand;
 import dev.millrace.crd.status.Condition;
 import dev.millrace.crd.status.Ledger.Cause;
 import dev.millrace.crd.status.Phase;
@@ -73,6 +74,15 @@ class EditTest {
                 .settle();
 
         assertThat(world.status.slots().summary()).isEqualTo("2/2");
+    }
+
+    @Test
+    void anEditThatWaitsForATopicHoldsUpNoSavepoint() {
+        world.errandFinds = new Problem(Reason.TopicNotFound, "no such topic");
+
+        world.edit("{timeZone: Asia/Tokyo, savepoint: {nonce: 1}}").pass(Duration.ofMinutes(3));
+
+        assertThat(world.errandsRun).contains(Errand.SAVEPOINT);
     }
 
     @Test

@@ -66,6 +66,7 @@ class OffsetsIT {
                 .extracting(OffsetAndMetadata::offset)
                 .containsExactly(20L, 20L, 20L);
 
+        job.with("/sources/0/name", "renamed").with("/sinks/0/sql", "SELECT id FROM renamed");
         ThreadWorker.runToCompletion(job.with("/sources/0/endingOffsets", "latest"));
         assertThat(job.copies()).isEqualTo(ids(30, 90));
     }

@@ -29,6 +29,9 @@ public interface Cluster extends AutoCloseable {
     /** Creates a topic that keeps its records until {@link #deleteRecords} takes them, unless it exists. */
     Topic createShuffle(String name, int partitions);
 
+    /** Fails as {@link #createShuffle} would, but creates nothing. */
+    void checkShuffle(String name, int partitions);
+
     /** By partition. */
     List<Long> firstOffsets(String topic, int partitions);
 

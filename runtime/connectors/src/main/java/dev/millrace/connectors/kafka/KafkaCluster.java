@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsSpec;
@@ -103,12 +104,22 @@ public final class KafkaCluster implements Cluster {
     }
 
     @Override
-    public Topic createShuffle(String name, int partitions) {
+    public void checkShuffle(String name, int partitions) {
+        create(name, partitions, new CreateTopicsOptions().validateOnly(true));
+    }
+
+    private void create(String name, int partitions, CreateTopicsOptions options) {
         Optional<Short> replicas =
                 Optional.ofNullable(kafka.replicationFactor()).map(Integer::shortValue);
         var topic = new NewTopic(name, Optional.of(partitions), replicas).configs(SHUFFLE_CONFIG);
         awaitUnless(
-                TopicExistsException.class, admin.createTopics(List.of(topic)).all());
+                TopicExistsException.class,
+                admin.createTopics(List.of(topic), options).all());
+    }
+
+    @Override
+    public Topic createShuffle(String name, int partitions) {
+        create(name, partitions, new CreateTopicsOptions());
         var created = oncePropagated(() -> admin.describeTopics(List.of(name))
                 .topicNameValues()
                 .values()

@@ -9,6 +9,7 @@ import dev.millrace.engine.storage.StorageException;
 import dev.millrace.worker.record.InternalNames;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.savepoint.Retained;
+import dev.millrace.worker.savepoint.Savepoints;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,10 +22,11 @@ public final class Cleanup {
         cluster.deleteAll(InternalNames.ownedBy(uid));
     }
 
-    public static ErrandResult run(Site site, String uid) {
+    /** @param started whether the job has had a record that workers could run with */
+    public static ErrandResult run(Site site, String uid, boolean started) {
         try {
             ErrandResult result = site.job().operations().deletionPolicy() == DeletionPolicy.RETAIN
-                    ? retain(site, uid)
+                    ? retain(site, uid, started)
                     : discard(site, uid);
             deleteTopics(uid, site.cluster());
             site.folder().delete(uid);
@@ -38,31 +40,42 @@ public final class Cleanup {
         }
     }
 
-    private static ErrandResult retain(Site site, String uid) {
+    private static ErrandResult retain(Site site, String uid, boolean started) {
+        // An earlier try may have deleted the topics, so what it has retained must stand.
+        Optional<Retained> done =
+                Retained.read(site.folder()).filter(retained -> retained.uid().equals(uid));
+        if (done.isPresent()) {
+            List<String> names = done.get().savepoints();
+            return ErrandResult.done(done.get().current() ? site.describe(names.get(names.size() - 1)) : null, null);
+        }
         JobRecord record = readable(site).filter(JobRecord::activated).orElse(null);
         if (record == null) {
+            if (started) {
+                // The next job of this name has nothing to go on from, and must know.
+                new Retained(uid, List.of(), false, List.of()).write(site.folder());
+            }
             return ErrandResult.done(null, null);
         }
         Seal.Sealed sealed = Seal.seal(site, record, Drain.Effort.STAND_IN, true, null);
         List<String> kept = sealed.record().lineage().savepoints();
-        new Retained(kept, sealed.savepoint() != null).write(site.folder());
-        site.savepoints().delete(List.of(), uid, kept);
+        site.savepoints().delete(name -> Savepoints.isBy(name, uid) && !kept.contains(name));
+        new Retained(
+                        uid,
+                        kept,
+                        sealed.savepoint() != null,
+                        site.folder().namesakes().stream().map(JobRecord::uid).toList())
+                .write(site.folder());
         return Seal.result(site, sealed);
     }
 
     private static ErrandResult discard(Site site, String uid) {
-        site.savepoints()
-                .delete(
-                        readable(site)
-                                .map(record -> record.lineage().savepoints())
-                                .orElse(List.of()),
-                        uid,
-                        List.of());
+        List<String> owned =
+                readable(site).map(record -> record.lineage().savepoints()).orElse(List.of());
         Retained.delete(site.folder());
+        site.savepoints().delete(name -> Savepoints.isBy(name, uid) || owned.contains(name));
         return ErrandResult.done(null, null);
     }
 
-    /** A record that cannot be read leaves the next job of this name nothing to go on from, and that job has to know. */
     private static Optional<JobRecord> readable(Site site) {
         try {
             return site.folder().read();
@@ -70,7 +83,6 @@ public final class Cleanup {
             if (e.problem().reason() != Reason.CheckpointDamaged) {
                 throw e;
             }
-            new Retained(List.of(), false).write(site.folder());
             return Optional.empty();
         }
     }

@@ -4,7 +4,6 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Reset;
 import dev.millrace.engine.upgrade.StateDiff;
-import dev.millrace.engine.upgrade.StateLayout;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.record.Lineage;
 import dev.millrace.worker.savepoint.Savepoint;
@@ -16,12 +15,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Takes a job that has started to its newest spec, which may be the one that it has. The run goes on if its stateful
  * stages stay as they are. Otherwise it is sealed, and a new one begins from its savepoint.
  */
 final class Edit {
+    private static final Logger LOG = LoggerFactory.getLogger(Edit.class);
+
     private final Site site;
     private final Wanted wanted;
     private JobRecord record;
@@ -39,33 +42,45 @@ final class Edit {
         if (reset != null && reset.to() instanceof Reset.ToSavepoint) {
             return backToSavepoint(reset);
         }
-        StateLayout layout = record.plan().layoutFor(wanted.version());
-        StateDiff diff = wanted.diffFrom(layout);
-        boolean skips = reset != null && reset.to() instanceof Reset.Skip;
-        boolean fits =
-                diff.sharesShuffles() && record.hasTopicsOf(site.job(), wanted.plan()) && (reset == null || skips);
-        if (fits && (diff.isUnchanged() || rollback) && !hasOnlyItsSavepoint()) {
-            return inPlace(reset);
-        }
-        Optional<Revised> again = skips ? Optional.empty() : beginAgain(rollback);
+        Reset skip = reset != null && reset.to() instanceof Reset.Skip ? reset : null;
+        Reset move = skip == null ? reset : null;
+        StateDiff diff = wanted.diffFrom(record.plan().layoutFor(wanted.version()));
+        boolean fits = diff.sharesShuffles() && record.hasTopicsOf(site.job(), wanted.plan()) && move == null;
+        boolean staysInRun = fits && diff.isUnchanged() && !hasOnlyItsSavepoint();
+        boolean undoes = undoesBeginning(rollback);
+        Optional<Revised> again = skip == null && (undoes || !staysInRun) ? beginAgain(move, undoes) : Optional.empty();
         if (again.isPresent()) {
             return again.get();
         }
         if (rollback) {
+            return rollBackInPlace(fits);
+        }
+        return staysInRun ? inPlace(skip) : inNewRun(move, skip, fits);
+    }
+
+    /** Whether this spec takes the place of one that began the run, and failed or never came to run. */
+    private boolean undoesBeginning(boolean rollback) {
+        Lineage.Beginning beginning = record.lineage().beginning();
+        return beginning != null
+                && !beginning.spec().equals(Wanted.fingerprint(site.job()))
+                && (rollback || positions().isUnclaimed());
+    }
+
+    private Revised rollBackInPlace(boolean fits) {
+        Lineage.Beginning beginning = record.lineage().beginning();
+        if (!fits
+                || (beginning != null
+                        && beginning.reset()
+                        && !beginning.spec().equals(Wanted.fingerprint(site.job())))) {
             throw new JobException(
                     Reason.RollbackRefused,
                     "the edited job has processed input, so going back to the savepoint before it would repeat output. Mend it with another edit, or go back with the old spec and spec.reset, to: savepoint");
         }
-        var next = new NewRun(
-                site,
-                wanted,
-                layout,
-                sources(Positions.read(site.cluster(), record, false).readable()),
-                skips ? null : reset);
-        if (reset != null && skips) {
-            record = Skip.apply(site, record, reset);
-        }
-        return drainInto(next, fits, reset != null && reset.dropState());
+        return inPlace(null);
+    }
+
+    private Positions positions() {
+        return Positions.read(site.cluster(), record, false).readable();
     }
 
     private void checkSameJob() {
@@ -87,13 +102,36 @@ final class Edit {
     }
 
     private Revised inPlace(@Nullable Reset skip) {
-        JobRecord next = skip == null ? record : Skip.apply(site, record, skip);
-        return new Revised(next.withPlan(wanted.version()), skip == null ? "" : "reset " + skip.nonce() + " was made");
+        if (skip != null) {
+            record = Skip.apply(site, record, skip);
+        } else if (site.folder().job().uid() == null
+                && record.parked() == null
+                && !record.plan().hasLogicOf(wanted.version())) {
+            // No operator will replace the other workers, which would go on with the old queries.
+            record = Seal.stop(site, record).record();
+        }
+        Lineage.Beginning beginning = record.lineage().beginning();
+        boolean follows = beginning != null && !beginning.spec().equals(Wanted.fingerprint(site.job()));
+        return new Revised(
+                record.withPlan(wanted.version())
+                        .withLineage(follows ? record.lineage().withBeginning(null) : record.lineage()),
+                skip == null ? "" : "reset " + skip.nonce() + " was made");
     }
 
-    private Revised drainInto(NewRun next, boolean fits, boolean dropsAll) {
-        boolean needsNoState =
-                next.kept().isEmpty() && (dropsAll || site.job().upgrade().dropState());
+    /** @param fits whether the run could go on, were it not that a replay might differ */
+    private Revised inNewRun(@Nullable Reset move, @Nullable Reset skip, boolean fits) {
+        var next = new NewRun(
+                site,
+                wanted,
+                record.plan().layoutFor(wanted.version()),
+                SourcePositions.of(record, positions().byStage()),
+                move);
+        next.probe(NewRun.Past.of(record));
+        if (skip != null) {
+            record = Skip.apply(site, record, skip);
+        }
+        boolean needsNoState = next.kept().isEmpty()
+                && ((move != null && move.dropState()) || site.job().upgrade().dropState());
         Seal.Sealed sealed = Seal.seal(site, record, Drain.Effort.RETRY, needsNoState, null);
         record = sealed.record();
         String origin = sealed.savepoint();
@@ -111,61 +149,85 @@ final class Edit {
         return new Revised(next.record(NewRun.Past.of(record), origin, ended), next.summary());
     }
 
-    /** A run that has processed nothing can be replaced by another from the same savepoint, even if it cannot run at all. */
-    private Optional<Revised> beginAgain(boolean rollback) {
+    /**
+     * A run that has written nothing can be replaced by another from the same savepoint, even if it cannot run at all.
+     *
+     * @param undoes whether a reset that began the run may be taken back, if this spec does not have it
+     */
+    private Optional<Revised> beginAgain(@Nullable Reset move, boolean undoes) {
         String origin = record.lineage().origin();
-        Positions now = Positions.read(site.cluster(), record, false).readable();
-        if (origin == null || !record.lineage().savepoints().contains(origin) || !now.isUntouched()) {
+        if (origin == null || !positions().isUntouched() || !site.savepoints().exists(origin)) {
             return Optional.empty();
         }
         Savepoint savepoint = site.savepoints().read(origin);
-        Lineage then = record.lineage().withResets(savepoint.resets());
-        Reset reset = then.pendingReset(site.job());
-        boolean undoesReset =
-                !then.after(reset).resets().containsAll(record.lineage().resets());
-        boolean movesOffsets = reset == null || reset.to() instanceof Reset.ToOffsets;
-        if ((undoesReset && !rollback)
-                || !movesOffsets
+        Reset own = site.job().operations().reset();
+        List<Long> since = record.lineage().resets().stream()
+                .filter(nonce -> !savepoint.resets().contains(nonce))
+                .toList();
+        boolean keepsReset =
+                !since.isEmpty() && (!undoes || since.size() > 1 || (own != null && since.contains(own.nonce())));
+        if (keepsReset
                 || !savepoint.hasAllPositions()
                 || wanted.diffFrom(savepoint.layout()).isRefused()) {
             return Optional.empty();
         }
         // A source that this run added keeps its start, which may have been `latest`.
-        Map<String, SourcePositions> sources = new HashMap<>(sources(now));
-        savepoint.sources().forEach((name, source) -> {
-            if (site.job().sources().stream()
-                    .anyMatch(
-                            given -> given.name().equals(name) && given.topic().equals(source.topic()))) {
-                sources.put(name, source);
+        Map<String, SourcePositions> sources = new HashMap<>(savepoint.sources());
+        SourcePositions.atStart(record).forEach((name, start) -> {
+            boolean stillWanted = site.job().sources().stream()
+                    .anyMatch(source ->
+                            source.name().equals(name) && source.topic().equals(start.topic()));
+            if (stillWanted
+                    && savepoint.sources().values().stream()
+                            .noneMatch(source -> source.topic().equals(start.topic()))) {
+                sources.put(name, start);
             }
         });
-        var next = new NewRun(site, wanted, savepoint.layout(), sources, reset);
+        var next = new NewRun(site, wanted, savepoint.layout(), sources, move);
+        next.probe(NewRun.Past.of(record).backAt(savepoint, savepoint.resets()));
         Positions stopped = Seal.stop(site, record);
         record = stopped.record();
         return stopped.isUntouched()
                 ? Optional.of(new Revised(
-                        next.record(NewRun.Past.of(record.withLineage(then)), origin, sources), next.summary()))
+                        next.record(NewRun.Past.of(record).backAt(savepoint, savepoint.resets()), origin, sources),
+                        next.summary()))
                 : Optional.empty();
     }
 
     private Revised backToSavepoint(Reset reset) {
         List<String> names = record.lineage().savepoints();
         for (int i = names.size() - 1; i >= 0; i--) {
-            Savepoint savepoint = site.savepoints().read(names.get(i));
-            if (savepoint.hasAllPositions()) {
+            Savepoint savepoint = usable(names.get(i));
+            if (savepoint != null) {
                 var next = new NewRun(site, wanted, savepoint.layout(), savepoint.sources(), reset);
-                JobRecord stopped = Seal.stop(site, record).record();
+                next.probe(NewRun.Past.of(record)
+                        .backAt(savepoint, record.lineage().resets()));
+                record = Seal.stop(site, record).record();
                 return new Revised(
-                        next.record(NewRun.Past.of(stopped), names.get(i), savepoint.sources()),
+                        next.record(
+                                NewRun.Past.of(record)
+                                        .backAt(savepoint, record.lineage().resets()),
+                                names.get(i),
+                                savepoint.sources()),
                         next.summary() + "; the job is back at the savepoint of "
                                 + Instant.ofEpochMilli(savepoint.takenAt()));
             }
         }
         throw new JobException(
-                Reason.InvalidSpec, "spec.reset.to: the job has no savepoint to go back to; reset to offsets");
+                Reason.SavepointUnavailable,
+                "spec.reset.to: the job has no whole savepoint to go back to; put one back, or reset to offsets");
     }
 
-    private Map<String, SourcePositions> sources(Positions positions) {
-        return SourcePositions.of(record, positions.byStage());
+    private @Nullable Savepoint usable(String name) {
+        try {
+            Savepoint savepoint = site.savepoints().verify(name, site.scratch());
+            return savepoint.hasAllPositions() ? savepoint : null;
+        } catch (JobException e) {
+            if (e.problem().reason() != Reason.SavepointUnavailable) {
+                throw e;
+            }
+            LOG.warn("{}", e.getMessage());
+            return null;
+        }
     }
 }

@@ -49,6 +49,21 @@ final class FirstStart {
     }
 
     Revised revise() {
+        try {
+            return start();
+        } catch (JobException e) {
+            if (e.problem().reason() != Reason.SavepointUnavailable) {
+                throw e;
+            }
+            throw new JobException(
+                    Reason.SavepointUnavailable,
+                    e.getMessage()
+                            + ", or choose another start with spec.restoreFrom: a location as status.lastSavepoint gives it, or none",
+                    e);
+        }
+    }
+
+    private Revised start() {
         RestoreFrom from = site.job().operations().restoreFrom();
         if (from instanceof RestoreFrom.Savepoint given) {
             try (ObjectStore store =
@@ -98,7 +113,7 @@ final class FirstStart {
     }
 
     private NewRun.Past past(List<String> savepoints, List<Long> resets, @Nullable Integer shufflePartitions) {
-        return new NewRun.Past(uid, run, lineage(savepoints, resets), shufflePartitions, 0, false);
+        return new NewRun.Past(uid, run, lineage(savepoints, resets), shufflePartitions, Map.of(), 0, false);
     }
 
     private Lineage lineage(List<String> savepoints, List<Long> resets) {
@@ -107,20 +122,22 @@ final class FirstStart {
                 resets,
                 null,
                 List.of(),
+                null,
                 site.job().operations().savepoint().nonce());
     }
 
     /** The savepoints of a deleted job of this name. */
     private List<String> retained() {
+        Retained retained = Retained.read(site.folder()).orElse(new Retained("", List.of(), true, List.of()));
         String clusterId = site.cluster().id();
         for (JobRecord other : site.folder().namesakes()) {
-            if (other.activated() && other.clusterId().equals(clusterId)) {
+            if (other.activated() && other.clusterId().equals(clusterId) && !retained.covers(other.uid())) {
                 throw uncertain(
                         "another job of this name, with the uid " + other.uid() + ", still runs or was not cleaned up",
                         other.lineage().savepoints());
             }
         }
-        Retained retained = Retained.read(site.folder()).orElse(new Retained(List.of(), true));
+
         if (!retained.current()) {
             throw uncertain("a job of this name was deleted when it could not be drained", retained.savepoints());
         }

@@ -1,10 +1,12 @@
 package dev.millrace.worker.errand;
 
 import dev.millrace.connectors.kafka.Position;
+import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Reset;
 import dev.millrace.crd.job.Source;
+import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
@@ -62,9 +64,58 @@ final class NewRun {
                 Source source = site.job().source(stage.name());
                 sources.put(
                         source.name(),
-                        SourceStart.of(site, source, wanted.topic(source.topic()), before.get(source.name()), reset));
+                        SourceStart.of(site, source, wanted.topic(source.topic()), earlier(source, before), reset));
             }
         }
+    }
+
+    /** A source that has only been renamed goes on where it was. */
+    private @Nullable SourcePositions earlier(Source source, Map<String, SourcePositions> before) {
+        if (before.containsKey(source.name())) {
+            return before.get(source.name());
+        }
+        Set<String> names = site.job().sources().stream().map(Source::name).collect(Collectors.toSet());
+        return new TreeMap<>(before)
+                .entrySet().stream()
+                        .filter(old -> !names.contains(old.getKey())
+                                && old.getValue().topic().equals(source.topic()))
+                        .map(Map.Entry::getValue)
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    /** Asks the brokers whether they would allow the run its topics and groups, so that a refusal stops nothing. */
+    void probe(Past past) {
+        InternalNames names = names(past);
+        site.cluster().metadata(names.notes());
+        wanted.plan().stages().stream()
+                .filter(StatefulStage.class::isInstance)
+                .forEach(stage -> site.cluster().checkShuffle(names.stage(stage.name()), shufflePartitions(past)));
+    }
+
+    private InternalNames names(Past past) {
+        return new InternalNames(site.job().kafka().prefix(), site.folder().job(), past.uid(), past.run() + 1);
+    }
+
+    private int shufflePartitions(Past past) {
+        int widest = sources.values().stream()
+                .mapToInt(start -> start.topic().partitions())
+                .max()
+                .orElseThrow();
+        return Objects.requireNonNullElse(
+                site.job().parallelism().shufflePartitions(),
+                Objects.requireNonNullElse(past.shufflePartitions(), widest));
+    }
+
+    private Lineage.Beginning beginning() {
+        ErrorPolicy errors = site.job().errors();
+        List<String> quiet = wanted.plan().stages().stream()
+                .filter(stage -> errors.deadLetterTopic() == null
+                        && errors.lateTopic() == null
+                        && stage.outputs().stream().noneMatch(Output.ToSink.class::isInstance))
+                .map(Stage::name)
+                .toList();
+        return new Lineage.Beginning(Wanted.fingerprint(site.job()), reset != null, quiet);
     }
 
     Set<String> kept() {
@@ -92,6 +143,7 @@ final class NewRun {
             int run,
             Lineage lineage,
             @Nullable Integer shufflePartitions,
+            Map<String, StageTopic> stages,
             long lastBarrier,
             boolean activated) {
         static Past of(JobRecord record) {
@@ -100,8 +152,27 @@ final class NewRun {
                     record.run(),
                     record.lineage(),
                     record.shufflePartitions(),
+                    record.stages(),
                     record.lastBarrier(),
                     record.activated());
+        }
+
+        /** As it was at a savepoint, with the given resets made. */
+        Past backAt(Savepoint savepoint, List<Long> resets) {
+            return new Past(
+                    uid,
+                    run,
+                    lineage.withResets(resets),
+                    savepoint.shufflePartitions(),
+                    stages,
+                    lastBarrier,
+                    activated);
+        }
+
+        /** An end such as {@code latest} is resolved once for a topic. */
+        StageTopic.@Nullable Bound bound(String source, String topicId) {
+            StageTopic stage = stages.get(source);
+            return stage != null && topicId.equals(stage.topicId()) ? stage.bound() : null;
         }
     }
 
@@ -110,11 +181,11 @@ final class NewRun {
      * @param before the sources as they ended
      */
     JobRecord record(Past past, @Nullable String origin, Map<String, SourcePositions> before) {
-        var names = new InternalNames(site.job().kafka().prefix(), site.folder().job(), past.uid(), past.run() + 1);
+        InternalNames names = names(past);
         Map<String, StageTopic> stages = new HashMap<>();
         Map<String, Map<Integer, Position>> positions = new HashMap<>();
         sources.forEach((name, start) -> {
-            Map<Integer, Position> at = start.positions(before.get(name), kept().isEmpty());
+            Map<Integer, Position> at = start.positions(earlier(start.source(), before), kept().isEmpty());
             positions.put(name, at);
             List<Long> offsets = IntStream.iterate(0, at::containsKey, partition -> partition + 1)
                     .mapToObj(at::get)
@@ -129,15 +200,9 @@ final class NewRun {
                             offsets.size(),
                             true,
                             offsets,
-                            null));
+                            past.bound(name, start.topic().id())));
         });
-        int widest = sources.values().stream()
-                .mapToInt(start -> start.topic().partitions())
-                .max()
-                .orElseThrow();
-        int partitions = Objects.requireNonNullElse(
-                site.job().parallelism().shufflePartitions(),
-                Objects.requireNonNullElse(past.shufflePartitions(), widest));
+        int partitions = shufflePartitions(past);
         Set<String> inherited = origin == null ? Set.of() : kept();
         Map<String, List<Savepoint.Part>> state = origin == null || inherited.isEmpty()
                 ? Map.of()
@@ -159,7 +224,10 @@ final class NewRun {
                 partitions,
                 wanted.version(),
                 stages,
-                past.lineage().after(reset).withOrigin(origin, inherited),
+                past.lineage()
+                        .after(reset)
+                        .withOrigin(origin, inherited)
+                        .withBeginning(past.activated() ? beginning() : null),
                 past.activated(),
                 new JobRecord.Parked(site.clock().millis(), positions, null, null),
                 past.lastBarrier(),

@@ -4,6 +4,7 @@ import dev.millrace.connectors.kafka.Cluster;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.JobRecord;
+import dev.millrace.worker.record.Lineage;
 import dev.millrace.worker.record.StageTopic;
 import java.util.List;
 import java.util.Map;
@@ -92,16 +93,26 @@ record Positions(JobRecord record, Map<String, Map<Integer, Position>> byStage) 
                 .findFirst();
     }
 
-    /** Whether every task is where the run began, so that the run has written nothing. */
+    /** Whether no task has ever had an owner in this run. */
+    boolean isUnclaimed() {
+        return record.stages().keySet().stream()
+                .flatMap(this::tasks)
+                .allMatch(task -> task.metadata().epoch() == 0);
+    }
+
+    /** Whether the run has written nothing to the user's topics, since every task that could is where it began. */
     boolean isUntouched() {
-        return record.stages().keySet().stream().allMatch(stage -> {
-            List<Long> start = record.stage(stage).start();
-            return firstLost(stage).isEmpty()
-                    && tasks(stage)
-                            .allMatch(task -> task.partition() < start.size()
-                                    && task.offset() == start.get(task.partition())
-                                    && task.metadata().facts().steps() == 0);
-        });
+        Lineage.Beginning beginning = record.lineage().beginning();
+        return record.stages().keySet().stream()
+                .filter(stage -> beginning == null || !beginning.quiet().contains(stage))
+                .allMatch(stage -> {
+                    List<Long> start = record.stage(stage).start();
+                    return firstLost(stage).isEmpty()
+                            && tasks(stage)
+                                    .allMatch(task -> task.partition() < start.size()
+                                            && task.offset() == start.get(task.partition())
+                                            && task.metadata().facts().steps() == 0);
+                });
     }
 
     /** Commits a stage's positions. Kafka refuses while its group has a member. */

@@ -5,7 +5,6 @@ import dev.millrace.crd.job.Source;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.engine.plan.JobPlan;
 import dev.millrace.engine.plan.SourceStage;
-import dev.millrace.worker.record.InternalNames;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.record.JobVersion;
 import dev.millrace.worker.record.StageTopic;
@@ -132,8 +131,7 @@ public final class Prepare {
     /** The job can run without this, and the next errand of this kind, or the clean-up, tries again. */
     private void deleteEarlierRuns(JobRecord record) {
         try {
-            cluster.deleteAll(InternalNames.ownedBy(record.uid())
-                    .and(record.names(site.folder().job()).ofThisRun().negate()));
+            cluster.deleteAll(record.names(site.folder().job()).ofEarlierRuns());
             site.folder().deleteEarlierRuns(record);
         } catch (RuntimeException e) {
             LOG.warn("Cannot delete the topics and checkpoints of the job's earlier runs: {}", e.toString());

@@ -2,6 +2,7 @@ package dev.millrace.worker.errand;
 
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.record.Lineage;
+import dev.millrace.worker.savepoint.Savepoints;
 import java.util.List;
 
 /** Keeps a job's newest savepoints, by count. */
@@ -22,7 +23,11 @@ final class Retention {
         List<String> kept = all.subList(Math.max(0, all.size() - count), all.size());
 
         JobRecord written = site.folder().write(record.withLineage(lineage.withSavepoints(kept)));
-        site.savepoints().delete(all, record.uid(), kept);
+        // Unfinished ones go too, but none that is newer: its writer may have replaced this errand.
+        site.savepoints()
+                .delete(other -> !kept.contains(other)
+                        && (all.contains(other)
+                                || (Savepoints.isBy(other, record.uid()) && other.compareTo(name) < 0)));
         return written;
     }
 }

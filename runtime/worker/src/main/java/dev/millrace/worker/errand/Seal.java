@@ -22,7 +22,9 @@ public final class Seal {
     public record Sealed(JobRecord record, @Nullable String obstacle) {
         @Nullable
         String savepoint() {
-            return record.parked() == null ? null : record.parked().savepoint();
+            return obstacle != null || record.parked() == null
+                    ? null
+                    : record.parked().savepoint();
         }
     }
 
@@ -57,7 +59,7 @@ public final class Seal {
     /** @param regardless whether to stop a run that cannot be drained; if not, one that was running runs on */
     static Sealed seal(Site site, JobRecord record, Drain.Effort effort, boolean regardless, @Nullable Problem cause) {
         JobRecord.Parked parked = record.parked();
-        if (parked != null && parked.savepoint() != null) {
+        if (parked != null && parked.savepoint() != null && site.savepoints().exists(parked.savepoint())) {
             return new Sealed(record, null);
         }
         boolean staysStopped = regardless || parked != null;

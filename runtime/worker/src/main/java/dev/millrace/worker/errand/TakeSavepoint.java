@@ -15,7 +15,7 @@ public final class TakeSavepoint {
     public static ErrandResult.Saved run(Site site) {
         JobRecord record = site.folder().read().orElseThrow(() -> site.folder().recordLost(JobFolder.APPLY_AGAIN));
         JobRecord.Parked parked = record.parked();
-        if (parked != null && parked.savepoint() != null) {
+        if (parked != null && parked.savepoint() != null && site.savepoints().exists(parked.savepoint())) {
             return site.describe(parked.savepoint());
         }
         try (var drain = new Drain(site, record)) {

@@ -101,7 +101,7 @@ final class Errands {
         Instant deadline = Instant.now().plus(STORE_PATIENCE);
         while (true) {
             try {
-                return onSite(site -> Cleanup.run(site, document.uid()));
+                return onSite(site -> Cleanup.run(site, document.uid(), document.started()));
             } catch (StorageException | JobException e) {
                 boolean mayPass =
                         e instanceof StorageException store && store.kind() == StorageException.Kind.UNAVAILABLE;

@@ -29,6 +29,11 @@ public record InternalNames(String prefix, JobId job, String uid, int run) {
         return name -> name.endsWith("." + uid + "." + run);
     }
 
+    /** Matches the names of the job's runs before this one, and never those of a later one. */
+    public Predicate<String> ofEarlierRuns() {
+        return ownedBy(uid).and(name -> Long.parseLong(name.substring(name.lastIndexOf('.') + 1)) < run);
+    }
+
     public String transactionalId(String stage, String member) {
         return name(stage + "." + member);
     }

@@ -14,7 +14,7 @@ import java.util.Optional;
 public record JobFolder(ObjectStore store, JobId job) {
 
     /** How a job on Kubernetes starts afresh. */
-    public static final String APPLY_AGAIN = "delete the job and apply it again";
+    public static final String APPLY_AGAIN = "delete the job and apply it again, with restoreFrom: none";
 
     public Optional<JobRecord> read() {
         return read(job.recordKey(), JobRecord.FORMAT);
@@ -60,7 +60,13 @@ public record JobFolder(ObjectStore store, JobId job) {
                 .toList();
     }
 
+    /** @throws JobException if a later run has begun, as it may have while the caller was frozen or cut off */
     public JobRecord write(JobRecord record) {
+        if (read().filter(stored -> stored.run() > record.run()).isPresent()) {
+            throw new JobException(
+                    Reason.WorkerReplaced,
+                    "another process has begun a later run of this job, so this one has stopped");
+        }
         store.write(job.recordKey(), JobRecord.FORMAT.write(record).getBytes(UTF_8));
         return record;
     }
@@ -69,7 +75,10 @@ public record JobFolder(ObjectStore store, JobId job) {
     public void deleteEarlierRuns(JobRecord record) {
         String all = job.folder() + record.uid() + "/";
         store.delete(store.list(all).stream()
-                .filter(key -> !key.startsWith(all + record.run() + "/"))
+                .filter(key -> {
+                    String run = key.substring(all.length()).split("/", 2)[0];
+                    return run.matches("\\d{1,9}") && Integer.parseInt(run) < record.run();
+                })
                 .toList());
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param resets the nonces of those that it has made
  * @param origin the savepoint that this run began from; null if there was none
  * @param inherited the stages whose first state comes from it
+ * @param beginning null in the first run, and once another edit has followed the one that began this run
  * @param savepointNonce the last that {@code millrace run} has served; on Kubernetes the status has it
  */
 public record Lineage(
@@ -21,9 +22,18 @@ public record Lineage(
         List<Long> resets,
         @Nullable String origin,
         List<String> inherited,
+        @Nullable Beginning beginning,
         long savepointNonce) {
+    /**
+     * The edit that began a run, for undoing it.
+     *
+     * @param spec a fingerprint, by which a repetition of the errand is told from another edit
+     * @param quiet the stages that write to no topic of the user's, so that their work can be thrown away
+     */
+    public record Beginning(String spec, boolean reset, List<String> quiet) {}
+
     public Lineage withSavepoints(List<String> names) {
-        return new Lineage(names, resets, origin, inherited, savepointNonce);
+        return new Lineage(names, resets, origin, inherited, beginning, savepointNonce);
     }
 
     public Lineage withSavepoint(String name) {
@@ -32,7 +42,7 @@ public record Lineage(
     }
 
     public Lineage withResets(List<Long> nonces) {
-        return new Lineage(savepoints, nonces, origin, inherited, savepointNonce);
+        return new Lineage(savepoints, nonces, origin, inherited, beginning, savepointNonce);
     }
 
     public Lineage after(@Nullable Reset reset) {
@@ -44,11 +54,15 @@ public record Lineage(
     }
 
     public Lineage withOrigin(@Nullable String savepoint, Collection<String> stages) {
-        return new Lineage(savepoints, resets, savepoint, List.copyOf(stages), savepointNonce);
+        return new Lineage(savepoints, resets, savepoint, List.copyOf(stages), beginning, savepointNonce);
+    }
+
+    public Lineage withBeginning(@Nullable Beginning edit) {
+        return new Lineage(savepoints, resets, origin, inherited, edit, savepointNonce);
     }
 
     public Lineage withSavepointNonce(long nonce) {
-        return new Lineage(savepoints, resets, origin, inherited, nonce);
+        return new Lineage(savepoints, resets, origin, inherited, beginning, nonce);
     }
 
     /** The job's reset, unless it has been made. */

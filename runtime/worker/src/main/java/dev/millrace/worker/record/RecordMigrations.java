@@ -31,7 +31,10 @@ final class RecordMigrations {
         if (record.path("parked") instanceof ObjectNode parked) {
             parked.putNull("savepoint").putNull("cause");
         }
-        ObjectNode lineage = record.putObject("lineage").putNull("origin").put("savepointNonce", 0);
+        ObjectNode lineage = record.putObject("lineage")
+                .putNull("origin")
+                .putNull("beginning")
+                .put("savepointNonce", 0);
         List.of("savepoints", "resets", "inherited").forEach(lineage::putArray);
     }
 }

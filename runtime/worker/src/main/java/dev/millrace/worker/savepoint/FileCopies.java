@@ -8,10 +8,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 
 /**
  * Copies files between or within stores, through the local disk. A store could copy by itself, but not check the
@@ -27,10 +29,25 @@ final class FileCopies {
 
     /** @throws UnreadableException if a file is missing or damaged */
     static void run(List<Copy> copies, ObjectStore from, ObjectStore to, Path scratch) {
+        inParallel(copies.stream()
+                .<Runnable>map(copy ->
+                        () -> withFile(copy.file(), from, copy.from(), scratch, file -> to.upload(copy.to(), file)))
+                .toList());
+    }
+
+    /** Like a copy that goes nowhere. */
+    static void check(Map<String, StoredFile> files, ObjectStore store, String prefix, Path scratch) {
+        inParallel(files.entrySet().stream()
+                .<Runnable>map(
+                        entry -> () -> withFile(entry.getValue(), store, prefix + entry.getKey(), scratch, file -> {}))
+                .toList());
+    }
+
+    private static void inParallel(List<Runnable> jobs) {
         ExecutorService threads = Executors.newFixedThreadPool(THREADS);
         try {
-            copies.stream()
-                    .map(copy -> CompletableFuture.runAsync(() -> copy(copy, from, to, scratch), threads))
+            jobs.stream()
+                    .map(job -> CompletableFuture.runAsync(job, threads))
                     .toList()
                     .forEach(CompletableFuture::join);
         } catch (CompletionException e) {
@@ -40,11 +57,11 @@ final class FileCopies {
         }
     }
 
-    private static void copy(Copy copy, ObjectStore from, ObjectStore to, Path scratch) {
+    private static void withFile(StoredFile file, ObjectStore store, String key, Path scratch, Consumer<Path> use) {
         try {
             Path folder = Files.createTempDirectory(Files.createDirectories(scratch), "copy-");
             try {
-                to.upload(copy.to(), copy.file().fetch(from, copy.from(), folder));
+                use.accept(file.fetch(store, key, folder));
             } finally {
                 Folders.delete(folder);
             }

@@ -10,14 +10,21 @@ import java.util.Optional;
 /**
  * What a deleted job has left for the next of its name.
  *
+ * @param uid the deleted job's
  * @param savepoints their names, oldest first
  * @param current whether the last holds all that the job did, so that going on from it repeats nothing
+ * @param superseded the uids of earlier jobs of the name, whose records were never cleaned up
  */
-public record Retained(List<String> savepoints, boolean current) {
+public record Retained(String uid, List<String> savepoints, boolean current, List<String> superseded) {
     static final StoredJson<Retained> FORMAT = new StoredJson<>("the list of retained savepoints", Retained.class);
 
     public static Optional<Retained> read(JobFolder folder) {
         return folder.read(key(folder), FORMAT);
+    }
+
+    /** Whether a record that the job with this uid has left holds nothing newer than this. */
+    public boolean covers(String other) {
+        return uid.equals(other) || superseded.contains(other);
     }
 
     public void write(JobFolder folder) {

@@ -5,6 +5,7 @@ import dev.millrace.engine.checkpoint.StoredJson;
 import dev.millrace.engine.upgrade.StateLayout;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A savepoint's manifest, written after its files. Those are {@code STAGE/PARTITION/FILE}, beside it.
@@ -29,6 +30,19 @@ public record Savepoint(
     /** False if the brokers had lost a source's offsets. The state is then of use only with a reset. */
     public boolean hasAllPositions() {
         return sources.values().stream().allMatch(source -> source.firstLost().isEmpty());
+    }
+
+    /** By their keys, relative to the manifest. */
+    Map<String, StoredFile> files() {
+        Map<String, StoredFile> files = new TreeMap<>();
+        state.forEach((stage, parts) -> {
+            for (int partition = 0; partition < parts.size(); partition++) {
+                for (StoredFile file : parts.get(partition).files()) {
+                    files.put(key(stage, partition, file), file);
+                }
+            }
+        });
+        return files;
     }
 
     static String key(String stage, int partition, StoredFile file) {

@@ -18,12 +18,13 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The savepoints in a job's folder, each under {@code savepoints/TIME-MARK/}. The mark is the end of its writer's uid. */
 public record Savepoints(JobFolder folder) {
@@ -58,10 +59,7 @@ public record Savepoints(JobFolder folder) {
 
     private static JobException unavailable(String what, UnreadableException cause) {
         return new JobException(
-                Reason.SavepointUnavailable,
-                what + " cannot be used: " + cause.getMessage()
-                        + ". Put it back, or choose another start with spec.restoreFrom: a location as status.lastSavepoint gives it, or none",
-                cause);
+                Reason.SavepointUnavailable, what + " cannot be used: " + cause.getMessage() + ". Put it back", cause);
     }
 
     /**
@@ -105,14 +103,7 @@ public record Savepoints(JobFolder folder) {
     public String adopt(Savepoint savepoint, ObjectStore from, String uid, Path scratch) {
         String name = name(savepoint.takenAt(), uid);
         List<FileCopies.Copy> copies = new ArrayList<>();
-        savepoint.state().forEach((stage, parts) -> {
-            for (int partition = 0; partition < parts.size(); partition++) {
-                for (StoredFile file : parts.get(partition).files()) {
-                    String key = Savepoint.key(stage, partition, file);
-                    copies.add(new FileCopies.Copy(file, key, prefix(name) + key));
-                }
-            }
-        });
+        savepoint.files().forEach((key, file) -> copies.add(new FileCopies.Copy(file, key, prefix(name) + key)));
         try {
             FileCopies.run(copies, from, folder.store(), scratch);
         } catch (UnreadableException e) {
@@ -129,13 +120,36 @@ public record Savepoints(JobFolder folder) {
         return name;
     }
 
-    /** Deletes the named savepoints, and all that the job with this uid has begun to write and does not keep. */
-    public void delete(Collection<String> names, String uid, Collection<String> kept) {
+    /** Whether the savepoint's manifest and all its files are there. */
+    public boolean exists(String name) {
+        Set<String> keys = Set.copyOf(folder.store().list(prefix(name)));
+        return keys.contains(prefix(name) + Savepoint.MANIFEST)
+                && read(name).files().keySet().stream().allMatch(key -> keys.contains(prefix(name) + key));
+    }
+
+    /**
+     * Reads the savepoint, and checks each of its files.
+     *
+     * @throws JobException if any is missing or damaged
+     */
+    public Savepoint verify(String name, Path scratch) {
+        Savepoint savepoint = read(name);
+        try {
+            FileCopies.check(savepoint.files(), folder.store(), prefix(name), scratch);
+            return savepoint;
+        } catch (UnreadableException e) {
+            throw unavailable("savepoint " + prefix(name), e);
+        }
+    }
+
+    public static boolean isBy(String name, String uid) {
+        return name.endsWith(mark(uid));
+    }
+
+    /** Deletes the savepoints whose names match, finished or not. */
+    public void delete(Predicate<String> names) {
         List<String> keys = folder.store().list(root()).stream()
-                .filter(key -> {
-                    String name = key.substring(root().length()).split("/", 2)[0];
-                    return !kept.contains(name) && (names.contains(name) || name.endsWith(mark(uid)));
-                })
+                .filter(key -> names.test(key.substring(root().length()).split("/", 2)[0]))
                 .toList();
         // What is left after a failure must not look whole.
         folder.store()

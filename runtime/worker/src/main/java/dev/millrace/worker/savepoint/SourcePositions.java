@@ -1,12 +1,15 @@
 package dev.millrace.worker.savepoint;
 
 import dev.millrace.connectors.kafka.Position;
+import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.record.StageTopic;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -28,6 +31,26 @@ public record SourcePositions(String topic, String topicId, int knownPartitions,
                             stage.knownPartitions(),
                             positions.getOrDefault(name, Map.of())));
         }
+        return sources;
+    }
+
+    /** Where the run's sources began. */
+    public static Map<String, SourcePositions> atStart(JobRecord record) {
+        Map<String, Map<Integer, Position>> positions = new TreeMap<>();
+        for (String name : record.stagesReading(true)) {
+            List<Long> start = record.stage(name).start();
+            positions.put(
+                    name,
+                    IntStream.range(0, record.stage(name).knownPartitions())
+                            .boxed()
+                            .filter(partition -> partition < start.size())
+                            .collect(Collectors.toMap(
+                                    partition -> partition,
+                                    partition -> CommitMetadata.INITIAL.at(start.get(partition)))));
+        }
+        Map<String, SourcePositions> sources = of(record, positions);
+        sources.replaceAll((name, source) ->
+                new SourcePositions(source.topic, source.topicId, source.positions.size(), source.positions));
         return sources;
     }
 

@@ -168,7 +168,7 @@ final class PartitionErrors implements Rejections {
                         where + ": " + found.cause()
                                 + ". The job has stopped before it, and nothing is lost. Raise spec.errors.maxBadRecords (now "
                                 + policy.maxBadRecords() + ")" + remedies
-                                + " or pass over it with `millrace resume --skip`")));
+                                + " or pass over it with spec.reset, to: skip, as `millrace resume --skip` does")));
     }
 
     /** Counts offsets that the partition no longer had. */

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
+import dev.millrace.crd.protocol.StageReport;
+import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.worker.rig.EventJob;
 import dev.millrace.worker.rig.Eventually;
 import dev.millrace.worker.rig.Feed;
@@ -92,6 +94,37 @@ class UpgradeIT {
             job.awaitExactResults();
             job.with(TOTALS, original);
             assertThat(pod.send(Errand.ROLLBACK).problem().reason()).isEqualTo(Reason.RollbackRefused);
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aResetIsRolledBackThoughItsSourceHasReadOnAndAnEditThatTheBrokersRefuseStopsNothing() throws Exception {
+        job.with("/sinks", List.of(job.spec().at("/sinks/1"))).send(500);
+        try (var pod = new PodJob(job)) {
+            pod.apply();
+            Eventually.holds(job::assertExactTotals);
+            job.with("/parallelism/shufflePartitions", 5).with("/kafka/replicationFactor", 3);
+            assertThat(pod.send(Errand.PREPARE).problem().reason()).isEqualTo(Reason.KafkaRefused);
+            job.send(500);
+            Eventually.holds(job::assertExactTotals);
+
+            job.with("/kafka/replicationFactor", 1)
+                    .with("/reset", Map.of("nonce", 1, "to", "earliest", "state", "Drop"));
+            pod.start(pod.succeed(Errand.PREPARE).stages().stream()
+                    .filter(StageShape::source)
+                    .toList());
+            Eventually.holds(() -> assertThat(pod.report().stages())
+                    .flatExtracting(StageReport::tasks)
+                    .anyMatch(task -> task.offset() != null && task.offset() > 0));
+
+            job.with("/reset", null)
+                    .with("/parallelism/shufflePartitions", null)
+                    .send(500);
+            pod.start(pod.succeed(Errand.ROLLBACK).stages());
+
+            Eventually.holds(job::assertExactTotals);
+            assertThat(pod.record().shufflePartitions()).isEqualTo(2);
         }
     }
 

@@ -50,7 +50,7 @@ class StoredFormatsTest {
                 2,
                 new JobVersion(new JsonMapper().createObjectNode(), null, Map.of()),
                 Map.of("orders", new StageTopic("t", "id", "g", 3, true, List.of(), null)),
-                new Lineage(List.of(), List.of(), null, List.of(), 0),
+                new Lineage(List.of(), List.of(), null, List.of(), null, 0),
                 true,
                 new JobRecord.Parked(1700, Map.of("orders", Map.of(0, new Position(15, "m"))), null, null),
                 2,
