@@ -16,7 +16,7 @@ import java.util.Map;
 public record DrainNote(Step step, long until) {
     public static final DrainNote NONE = new DrainNote(Step.RUN, 0);
 
-    private static final StoredJson<DrainNote> FORMAT = new StoredJson<>("the errand's note", DrainNote.class);
+    static final StoredJson<DrainNote> FORMAT = new StoredJson<>("the errand's note", DrainNote.class);
 
     /** Under all steps but the first, no checkpoint is deleted. */
     public enum Step {

@@ -9,6 +9,7 @@ import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.engine.checkpoint.CheckpointRef;
 import dev.millrace.engine.task.TaskFacts;
+import dev.millrace.engine.upgrade.StateLayout;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,41 @@ class StoredFormatsTest {
                 new JobRecord.Pass(2, 1, Map.of("orders", List.of(new JobRecord.End(20, false)))));
 
         assertThat(JobRecord.FORMAT.read(RECORD_1)).isEqualTo(record);
+    }
+
+    @Test
+    void jobRecordVersion2() {
+        String stored = """
+            {"version":2,"uid":"u","run":2,"clusterId":"c","prefix":"p","shufflePartitions":2,\
+            "plan":{"logic":{"timeZone":"UTC"},"layout":{"stages":{},"statements":[]},"digests":{"out":"d"}},\
+            "stages":{"orders":{"topic":"t","topicId":"id","group":"g","knownPartitions":1,"readsSource":true,"start":[5],\
+            "bound":{"choice":"latest","offsets":[9]}}},\
+            "lineage":{"savepoints":["s"],"resets":[4],"origin":"s","inherited":["out.aggregate-1"],\
+            "beginning":{"spec":"f","reset":true,"quiet":["orders"]},"savepointNonce":3},"activated":true,\
+            "parked":{"at":1700,"positions":{"orders":{"0":{"offset":7,"metadata":"m"}}},"savepoint":"s",\
+            "cause":{"reason":"TooManyBadRecords","message":"why"}},"lastBarrier":0,"pass":null}""";
+
+        assertThat(JobRecord.FORMAT.write(JobRecord.FORMAT.read(stored))).isEqualTo(stored);
+    }
+
+    @Test
+    void aRecordOfVersion1AcceptsOnlyTheQueriesThatItWasWrittenFor() {
+        JobVersion old = JobRecord.FORMAT
+                .read(RECORD_1.replace(
+                        "\"kafka.prefix\"", "\"sinks[out].sql\":\"d\",\"sinks[out].key\":\"\",\"kafka.prefix\""))
+                .plan();
+        var layout = new StateLayout(Map.of(), List.of());
+
+        assertThat(old.layoutFor(new JobVersion(old.logic(), layout, Map.of("out", "d"))))
+                .isEqualTo(layout);
+        assertThatThrownBy(() -> old.layoutFor(new JobVersion(old.logic(), layout, Map.of("out", "edited"))))
+                .hasMessageContaining("Start it once");
+    }
+
+    @Test
+    void drainNoteVersion1() {
+        assertThat(DrainNote.FORMAT.read("{\"version\":1,\"step\":\"HOLD\",\"until\":1700}"))
+                .isEqualTo(new DrainNote(DrainNote.Step.HOLD, 1700));
     }
 
     @Test
