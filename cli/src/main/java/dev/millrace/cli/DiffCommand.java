@@ -6,6 +6,7 @@ import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Reset;
+import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Source;
 import dev.millrace.engine.upgrade.Change;
 import dev.millrace.engine.upgrade.StateDiff;
@@ -55,6 +56,7 @@ final class DiffCommand extends ManifestCommand {
             printPartitions(before.job(), after.job());
         }
         printSources(before.job(), after.job());
+        printSinks(before.job(), after.job());
 
         if (sameJob) {
             checkLocation(before.job(), after.job());
@@ -115,6 +117,19 @@ final class DiffCommand extends ManifestCommand {
             }
         }
         topics.keySet().forEach(name -> out().println("source " + name + ": removed"));
+    }
+
+    private void printSinks(JobDefinition before, JobDefinition after) {
+        Map<String, String> topics = new LinkedHashMap<>();
+        before.sinks().forEach(sink -> topics.put(sink.name(), sink.topic()));
+        for (Sink sink : after.sinks()) {
+            String was = topics.remove(sink.name());
+            if (!sink.topic().equals(was)) {
+                out().println("sink " + sink.name() + ": " + (was == null ? "new" : "leaves topic " + was)
+                        + ", and writes to " + sink.topic() + " only the results that come after the edit");
+            }
+        }
+        topics.keySet().forEach(name -> out().println("sink " + name + ": removed"));
     }
 
     /** A location that is absent comes from the chart, and may well be the other's. */

@@ -34,6 +34,38 @@ class DiffCommandTest extends JobFiles {
     }
 
     @Test
+    void saysThatANewTopicGetsNoOldResults() throws IOException {
+        assertThat(diff(TOTALS, TOTALS.replace("topic: totals", "topic: sums")).rows())
+                .containsExactly(
+                        "totals.aggregate-1: state kept",
+                        "sink totals: leaves topic totals, and writes to sums only the results that come after the edit");
+    }
+
+    @Test
+    void aTableMayMoveUnlessRetractionsAreLookedUpInIt() throws IOException {
+        String table = "tables: [{name: names, location: a.csv, format: csv, columns: [{name: code, type: STRING}]}]";
+        String early = with(TOTALS.replace("FROM orders", "FROM orders JOIN names ON region = code"), table);
+        String late = early.replace("FROM orders", "FROM (SELECT region, COUNT(*) AS qty FROM orders GROUP BY region)");
+
+        assertThat(diff(early, early.replace("a.csv", "b.csv")).status()).isZero();
+        assertThat(diff(late, late.replace("a.csv", "b.csv")).err()).contains("could no longer be retracted");
+    }
+
+    @Test
+    void tellsTwoLookupsOfOneKeyApart() throws IOException {
+        String before = with(
+                TOTALS.replace("SUM(qty) AS units", "MAX(b.title) AS german")
+                        .replace(
+                                "FROM orders",
+                                "FROM orders JOIN names a ON region = a.code AND a.lang = 'en' JOIN names b ON region = b.code AND b.lang = 'de'"),
+                "tables: [{name: names, location: a.csv, format: csv, columns: [{name: code, type: STRING}, {name: lang, type: STRING}, {name: title, type: STRING}]}]");
+
+        assertThat(diff(before, before.replace("MAX(b.", "MAX(a.title) AS english, MAX(b."))
+                        .out())
+                .contains("MAX(title) starts empty");
+    }
+
+    @Test
     void failsOnAnEditThatWouldBeRefused() throws IOException {
         Call call = diff(TOTALS, BY_QUANTITY);
 

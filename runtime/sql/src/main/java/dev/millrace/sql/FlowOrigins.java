@@ -9,6 +9,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 /** Finds the origins of one flow's terms, given those of its input's fields. */
 final class FlowOrigins {
@@ -44,9 +45,7 @@ final class FlowOrigins {
     }
 
     private Origin element(Expr.Element element) {
-        Flow.Expand step = flow.steps().stream()
-                .filter(Flow.Expand.class::isInstance)
-                .map(Flow.Expand.class::cast)
+        Flow.Expand step = expansions()
                 .filter(expand -> expand.id() == element.expansion())
                 .findFirst()
                 .orElseThrow();
@@ -55,7 +54,23 @@ final class FlowOrigins {
                 ? "lookup " + index.table() + " "
                         + step.repeater().element().get(element.index()).name()
                 : step.repeater().name() + " " + element.index();
-        return Origin.computed("element", all(step.operands())).within(head);
+        // One key may be looked up twice in one table, under other conditions.
+        long twins = expansions()
+                .filter(other -> other.id() < step.id() && subjectOf(other).equals(subjectOf(step)))
+                .count();
+        return Origin.computed("element", all(step.operands())).within(twins == 0 ? head : head + " after " + twins);
+    }
+
+    private Stream<Flow.Expand> expansions() {
+        return flow.steps().stream().filter(Flow.Expand.class::isInstance).map(Flow.Expand.class::cast);
+    }
+
+    private static String subjectOf(Flow.Expand step) {
+        return Term.canonical(
+                step.repeater().factory() instanceof LookupIndex index
+                        ? "lookup " + index.table()
+                        : step.repeater().name(),
+                step.operands());
     }
 
     List<Origin> all(List<Term> terms) {

@@ -43,6 +43,11 @@ record Origin(SortedSet<String> ids, SortedSet<String> leaves, boolean count) {
         return new Origin(tagged(head, ids), leaves.isEmpty() ? leaf(head).leaves : tagged(head, leaves), count);
     }
 
+    /** The same value, told apart from what other arms of a UNION ALL compute alike. */
+    Origin inArm(String arm) {
+        return new Origin(tagged(arm, ids), leaves, count);
+    }
+
     Origin counting(boolean counts) {
         return new Origin(ids, leaves, counts);
     }

@@ -44,7 +44,7 @@ public final class Planner {
     private Planner(JobDefinition job, Fetcher fetcher) {
         this.job = job;
         this.code = new UserCode(job, fetcher);
-        this.stages = new Stages(code);
+        this.stages = new Stages(code, job.tables());
     }
 
     /**

@@ -1,6 +1,7 @@
 package dev.millrace.sql;
 
 import dev.millrace.crd.job.JobException;
+import dev.millrace.crd.job.LookupTable;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.EventTime;
@@ -53,8 +54,8 @@ final class Stages {
     /** @param sent for each input, its arms without the columns that nobody reads */
     record Node(String name, Operation operation, List<List<Flow>> sent, List<Branch> branches) {}
 
-    Stages(UserCode code) {
-        tracer = new Tracer(code, this::nameOf);
+    Stages(UserCode code, List<LookupTable> tables) {
+        tracer = new Tracer(code, tables, this::nameOf);
     }
 
     /** Finds the operations behind some rows, and refuses those that cannot run. */

@@ -1,5 +1,6 @@
 package dev.millrace.sql;
 
+import dev.millrace.crd.job.LookupTable;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.Aggregate;
 import dev.millrace.engine.plan.Aggregation;
@@ -16,6 +17,7 @@ import dev.millrace.sql.query.Flow;
 import dev.millrace.sql.query.Input;
 import dev.millrace.sql.query.Table;
 import dev.millrace.sql.query.Terms;
+import dev.millrace.sql.runtime.LookupIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +27,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +35,21 @@ import org.jspecify.annotations.Nullable;
 /** Works out the {@link Lineage} of stateful stages, each after all that write to it. */
 final class Tracer {
     private final UserCode code;
+
     private final Function<Input, String> names;
+
+    /** By lookup table, where its file is. */
+    private final Map<String, String> files;
 
     /** By stage, the origins of the first fields of its operator's results. */
     private final Map<String, List<Origin>> results = new HashMap<>();
 
     /** @param names gives the name of the stage that reads a source, or that runs an operation */
-    Tracer(UserCode code, Function<Input, String> names) {
+    Tracer(UserCode code, List<LookupTable> tables, Function<Input, String> names) {
         this.code = code;
+        this.files = tables.stream()
+                .collect(Collectors.toMap(
+                        LookupTable::name, table -> table.location().toString()));
         this.names = names;
     }
 
@@ -108,10 +118,22 @@ final class Tracer {
         return new FlowOrigins(flow, Objects.requireNonNull(results.get(stage))::get);
     }
 
-    private static Origin fieldOf(List<Flow> arms, List<FlowOrigins> traced, int field) {
-        Origin origin = Origin.union(IntStream.range(0, arms.size())
-                .mapToObj(arm -> traced.get(arm).of(arms.get(arm).columns().get(field)))
-                .toList());
+    /**
+     * A union's field has a set of ids, so each must say which arm it is from: {@code 1} and {@code 0} is not {@code 0} and
+     * {@code 1}. A column's id names its source, which is enough for the first arm of that source unless rows are retracted.
+     */
+    private Origin fieldOf(List<Flow> arms, List<FlowOrigins> traced, int field) {
+        Map<String, Integer> seen = new HashMap<>();
+        List<Origin> values = new ArrayList<>();
+        for (Flow arm : arms) {
+            Origin value = traced.get(values.size()).of(arm.columns().get(field));
+            String stage = names.apply(arm.input());
+            int place = seen.merge(stage, 1, Integer::sum);
+            boolean plain =
+                    place == 1 && !value.leaves().isEmpty() && !arm.input().updating();
+            values.add(plain ? value : value.inArm("arm " + place + " of " + stage));
+        }
+        Origin origin = Origin.union(values);
         return origin.counting(origin.count() && arms.get(0).input().updating());
     }
 
@@ -122,7 +144,20 @@ final class Tracer {
         return new Lineage.Feed(
                 names.apply(flow.input()),
                 updating,
-                updating ? Term.digest(steps, List.of(code.digestOf(origins.functions()))) : steps);
+                updating
+                        ? Term.digest(
+                                steps, Terms.concat(List.of(code.digestOf(origins.functions())), tableFiles(flow)))
+                        : steps);
+    }
+
+    private List<String> tableFiles(Flow flow) {
+        return flow.steps().stream()
+                .map(step ->
+                        step instanceof Flow.Expand expand && expand.repeater().factory() instanceof LookupIndex index
+                                ? files.get(index.table())
+                                : null)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static Origin originOf(Aggregate call, List<Origin> fields) {
@@ -158,13 +193,14 @@ final class Tracer {
 
     private static Lineage.Value value(
             Field field, Origin origin, @Nullable Set<String> shown, @Nullable Integer copyOf) {
-        String basis = origin.ids().isEmpty()
-                ? ""
-                : Term.digest(
-                        Term.digest("names", shown == null ? List.of() : List.copyOf(shown)),
-                        List.copyOf(origin.leaves()));
         return new Lineage.Value(
-                field.name(), field.type().toString(), List.copyOf(origin.ids()), basis, copyOf, origin.count());
+                field.name(),
+                field.type().toString(),
+                List.copyOf(origin.ids()),
+                List.copyOf(origin.leaves()),
+                shown == null ? List.of() : List.copyOf(shown),
+                copyOf,
+                origin.count());
     }
 
     /** By the field of the operator's results, the columns of sinks that read it. */

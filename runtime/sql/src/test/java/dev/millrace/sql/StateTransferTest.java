@@ -3,6 +3,9 @@ package dev.millrace.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.Source;
+import dev.millrace.crd.job.Step;
 import dev.millrace.engine.harness.Recorder;
 import dev.millrace.engine.harness.Rig;
 import dev.millrace.engine.harness.Simulation;
@@ -11,6 +14,7 @@ import dev.millrace.sql.query.Terms;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -140,6 +144,70 @@ class StateTransferTest {
             }
         }
         assertThat(results).containsExactly("a|1", "a|4|5", "a|10|15|4", "a|1|4|15|35", "a|2|4|715827892|2147483682");
+    }
+
+    @Test
+    void aColumnThatWasDroppedInPlaceDoesNotComeBackAsAnother() throws IOException {
+        String sql =
+                "SELECT a.id, %s FROM (SELECT id, k, %s AS v FROM lefts) a JOIN (SELECT k FROM rights) b ON a.k = b.k";
+        try (EditedJob job =
+                new EditedJob(Streams.plan(sql.formatted("v", "n"), List.of(), null), 1, Rig.ROOMY, folder)) {
+            job.feed("lefts", "1|a|7|null|null|xyz|0");
+            job.edit(Streams.plan(sql.formatted("0", "n"), List.of(), null), 1);
+            job.feed("lefts", "2|a|8|null|null|xyz|0");
+            job.edit(Streams.plan(sql.formatted("v", "CHAR_LENGTH(s)"), List.of(), null), 1);
+            job.feed("lefts", "3|a|9|null|null|xyz|0");
+            job.feed("rights", "4|a|0|null|null|null|0");
+
+            assertThat(job.takeLines()).containsExactlyInAnyOrder("1|null", "2|null", "3|3");
+        }
+    }
+
+    @Test
+    void anotherProcessorClassFindsTheStateAndTheTimers() throws IOException {
+        try (EditedJob job = new EditedJob(processing(Sorter.class), 1, Rig.ROOMY, folder)) {
+            job.feed("lefts", "1|a|0");
+            job.feed("lefts", "2|a|10000");
+            assertThat(job.takeLines()).containsExactly("1|1");
+            job.edit(processing(Tally.class), 2);
+            job.feed("lefts", "3|a|20000");
+
+            assertThat(job.takeLines()).containsExactlyInAnyOrder("3|101", "10000|null");
+        }
+    }
+
+    private static JobPlan processing(Class<?> code) {
+        var process = new Step.Process(
+                "lefts",
+                List.of("k"),
+                code.getName(),
+                Map.of(),
+                Jobs.source("counted", "id BIGINT; n BIGINT").columns(),
+                true);
+        return Jobs.plan(Jobs.withCode(stepped(process, "SELECT id, n FROM step"), List.of()), code);
+    }
+
+    private static JobDefinition stepped(Step.Body body, String sql) {
+        Source lefts = Jobs.watermarked(Jobs.source("lefts", "id BIGINT; k STRING; ts TIMESTAMP"), "ts");
+        return Jobs.job(
+                ZoneOffset.UTC, List.of(lefts), List.of(new Step("step", body, null)), null, Jobs.sink("out", sql));
+    }
+
+    @Test
+    void aDeduplicationKeepsItsKeysUnderAnotherDistance() throws IOException {
+        Function<Integer, JobPlan> plan = seconds -> Jobs.plan(stepped(
+                new Step.Deduplicate("lefts", List.of("k"), Duration.ofSeconds(seconds)), "SELECT id FROM step"));
+        try (EditedJob job = new EditedJob(plan.apply(1), 1, Rig.ROOMY, folder)) {
+            job.feed("lefts", "1|a|0");
+            job.edit(plan.apply(3), 1);
+            job.feed("lefts", "2|a|2000");
+            job.feed("lefts", "3|a|4000");
+            job.edit(plan.apply(1), 1);
+            job.feed("lefts", "4|a|4500");
+            job.feed("lefts", "5|a|5500");
+
+            assertThat(job.takeLines()).containsExactly("1", "3", "5");
+        }
     }
 
     @Test

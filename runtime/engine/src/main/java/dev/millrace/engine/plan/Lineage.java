@@ -25,7 +25,7 @@ public record Lineage(
     /** One of the operator's inputs, with a feed for each arm of a UNION ALL. */
     public record Input(List<Feed> feeds, List<Value> fields) {}
 
-    /** @param steps a hash of the filters and expansions on the way, and for updating rows, of users' functions too */
+    /** @param steps a hash of the filters and expansions on the way, and for updating rows, of users' functions and tables' locations too */
     public record Feed(String stage, boolean updating, String steps) {}
 
     /**
@@ -33,7 +33,8 @@ public record Lineage(
      *
      * @param text SQL, for messages
      * @param ids sorted hashes of how each feed computes it from the sources. None for a field that nobody reads, and that is sent as NULL
-     * @param basis a hash of the columns that it reads and of its names in sinks, which outlasts a change of its expression
+     * @param reads sorted hashes of the columns that it reads; for an aggregate, together with its function
+     * @param names of the sinks' columns that show it, sorted
      * @param copyOf the field of the one feed's results that it repeats, if it does
      * @param count whether it is a COUNT that is still being updated, and so is 0 and not NULL before its first value
      */
@@ -41,7 +42,8 @@ public record Lineage(
             String text,
             String type,
             List<String> ids,
-            String basis,
+            List<String> reads,
+            List<String> names,
             @Nullable Integer copyOf,
             boolean count) {
         public boolean sent() {

@@ -11,9 +11,9 @@ import dev.millrace.engine.operator.ShuffleSender;
 import dev.millrace.engine.operator.WindowAggregate;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.OperatorPlan;
+import dev.millrace.engine.plan.StateForm;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.plan.Surroundings;
-import dev.millrace.engine.plan.Window;
 import dev.millrace.engine.state.StateStores;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
@@ -36,20 +36,17 @@ final class Operators {
             LongSupplier budget,
             RowConsumer out,
             Rejects rejects) {
-        if (stage.operator() instanceof Aggregation aggregation && aggregation.isCombinable() && stage.ttl() == null) {
-            if (aggregation.upserts()) {
-                return new GroupAggregate(aggregation, stores, folder, budget, out, rejects);
-            }
-            if (aggregation.usesEventTime() && aggregation.window() instanceof Window.Fixed fixed && fixed.tumbles()) {
-                return new WindowAggregate(aggregation, stores, folder, budget, out, rejects);
-            }
-        }
-        return new KeyedOperator(
-                stage,
-                surroundings,
-                stores.openBuckets(folder, () -> budget.getAsLong() / 8 * 7),
-                () -> budget.getAsLong() / 8,
-                out,
-                rejects);
+        return switch (StateForm.of(stage)) {
+            case GROUPS -> new GroupAggregate((Aggregation) stage.operator(), stores, folder, budget, out, rejects);
+            case WINDOWS -> new WindowAggregate((Aggregation) stage.operator(), stores, folder, budget, out, rejects);
+            case BUCKETS ->
+                new KeyedOperator(
+                        stage,
+                        surroundings,
+                        stores.openBuckets(folder, () -> budget.getAsLong() / 8 * 7),
+                        () -> budget.getAsLong() / 8,
+                        out,
+                        rejects);
+        };
     }
 }

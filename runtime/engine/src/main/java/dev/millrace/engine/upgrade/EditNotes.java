@@ -78,6 +78,9 @@ final class EditNotes {
                 notes.add(after.ttlMillis() == null ? "it no longer expires" : "the new TTL applies to it too");
             }
         }
+        if (!Objects.equals(before.withinMillis(), after.withinMillis())) {
+            notes.add("the keys so far are forgotten when the old distance has passed");
+        }
         if (!before.lineage().code().equals(after.lineage().code())) {
             notes.add("the new code must be able to read it");
         }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -28,15 +27,22 @@ record Matching(List<Value> before, List<Value> after, List<Integer> from) {
         matching.pairEqual();
         matching.pairSole(Matching::isSame);
         if (lenient) {
-            matching.pairSole((old, value) -> old.basis().equals(value.basis()));
+            matching.pairSole((old, value) ->
+                    old.names().equals(value.names()) && old.reads().equals(value.reads()));
+            // Only a sink's name can vouch for a value that reads more columns, or fewer.
+            matching.pairSole((old, value) ->
+                    !old.names().isEmpty() && old.names().equals(value.names()) && nest(old.reads(), value.reads()));
         }
         return matching;
     }
 
     /** Whether both are computed alike, though a UNION ALL may have gained or lost arms. */
     static boolean isSame(Value old, Value value) {
-        return old.sent() == value.sent()
-                && (old.ids().containsAll(value.ids()) || value.ids().containsAll(old.ids()));
+        return old.sent() == value.sent() && nest(old.ids(), value.ids());
+    }
+
+    private static boolean nest(List<String> one, List<String> other) {
+        return one.containsAll(other) || other.containsAll(one);
     }
 
     private void pairEqual() {
@@ -112,9 +118,5 @@ record Matching(List<Value> before, List<Value> after, List<Integer> from) {
                 .mapToObj(
                         i -> from.get(i) != NONE ? from.get(i) : after.get(i).count() ? RowChange.ZERO : RowChange.NULL)
                 .toList();
-    }
-
-    static String texts(List<Value> values, List<Integer> chosen) {
-        return chosen.stream().map(i -> values.get(i).text()).collect(Collectors.joining(", "));
     }
 }

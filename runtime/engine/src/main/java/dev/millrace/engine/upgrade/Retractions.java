@@ -33,7 +33,7 @@ final class Retractions {
             if (feed.updating() && !added.remove(feed)) {
                 return Optional.of(
                         "it holds rows from " + feed.stage()
-                                + " that could no longer be retracted, as a filter, a function or a step between the two has changed");
+                                + " that could no longer be retracted, as a filter, a function, a table or a step between the two has changed");
             }
         }
         return added.stream()

@@ -76,8 +76,9 @@ final class StageEdit {
                             ? "its rows were only inserted, and would be updated"
                             : "its rows were updated, and would only be inserted");
         }
-        return differing("key", input, keysOf(old), keysOf(now))
-                .or(() -> differing("order", input, old.order(), now.order()))
+        return Arms.obstacle(this, input)
+                .or(() -> differing("key", input, keysOf(old), keysOf(now)))
+                .or(() -> differing("time or order", input, old.order(), now.order()))
                 .or(() -> after.keepsRows() ? obstacleInRows(input) : Optional.empty());
     }
 
@@ -151,13 +152,18 @@ final class StageEdit {
             if (was != null
                     && is != null
                     && !fits(before.fields(0).get(was), after.fields(0).get(is))) {
-                return retyped(before.fields(0).get(was), after.fields(0).get(is));
+                String advice = Matching.isSame(calls.old(call), calls.after().get(call))
+                        ? ""
+                        : "; under another name in the sink, the aggregate would start empty";
+                return retyped(before.fields(0).get(was), after.fields(0).get(is))
+                        .map(obstacle -> obstacle + advice);
             }
         }
         for (List<Integer> variance : after.lineage().variances()) {
             if (variance.stream().map(this::historyOf).distinct().count() > 1) {
-                return Optional.of("a variance is made of " + Matching.texts(calls.after(), variance)
-                        + ", and only some of those have seen the rows so far");
+                return Optional.of("a variance or deviation is made of a count, a sum and a sum of squares, and beside "
+                        + calls.after().get(variance.get(1)).text()
+                        + ", only some of those have seen the rows so far; put it in another sink");
             }
         }
         return Optional.empty();

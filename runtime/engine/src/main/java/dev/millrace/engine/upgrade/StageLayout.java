@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shape as its snapshots have it
  * @param core the settings that its state holds for, and for no others, in words that must not change
+ * @param withinMillis a deduplication's distance, if it has one
  */
 public record StageLayout(
         String shape,
@@ -35,6 +36,7 @@ public record StageLayout(
         Content content,
         StateForm form,
         @Nullable Long ttlMillis,
+        @Nullable Long withinMillis,
         List<Input> inputs,
         List<Call> calls,
         Lineage lineage) {
@@ -72,6 +74,7 @@ public record StageLayout(
                 contentOf(operator),
                 StateForm.of(stage),
                 ttl == null ? null : ttl.toMillis(),
+                operator instanceof Deduplication first ? first.withinMillis() : null,
                 IntStream.range(0, operator.inputs().size())
                         .mapToObj(input -> inputOf(operator, input))
                         .toList(),
@@ -96,6 +99,9 @@ public record StageLayout(
         if (operator instanceof Over over) {
             return "a frame of " + Objects.toString(over.preceding(), "unbounded") + (over.byRange() ? " ms" : " rows")
                     + (over.retention() == OperatorPlan.Retention.UNTIL_CLOSED ? " with neither LAG nor RANK" : "");
+        }
+        if (operator instanceof Deduplication first && first.withinMillis() != null) {
+            return "the keys seen within some time";
         }
         return operator instanceof Processing ? "a processor" : operator.kind() + " " + operator.settings();
     }

@@ -7,8 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +40,10 @@ final class Verdicts {
         Retractions retractions = new Retractions(edits);
         edits.forEach((name, edit) -> changes.put(
                 name,
-                edit.obstacle()
-                        .or(() -> renumbering(name, edit))
+                otherSource(edit)
+                        .or(edit::obstacle)
+                        .or(() -> renumbering(name, edit, Verdicts::meaningOf))
+                        .or(() -> renumbering(name, edit, Verdicts::rowsOf))
                         .or(() -> retractions.obstacle(edit))
                         .map(obstacle -> new Change(name, Kind.INCOMPATIBLE, obstacle))
                         .orElseGet(() -> new Change(name, kindOf(edit), EditNotes.of(edit)))));
@@ -76,9 +81,31 @@ final class Verdicts {
         return edit.before().lineage().code().equals(edit.after().lineage().code()) ? Kind.UNCHANGED : Kind.RECODED;
     }
 
-    /** A name counts the operators of its kind, so moving one could pass for an edit of another's filter. */
-    private Optional<String> renumbering(String name, StageEdit edit) {
-        if (isAlike(edit.before(), edit.after())) {
+    /** Values are known by their source's name. A stage without keys would lose them all, and not be refused. */
+    private Optional<String> otherSource(StageEdit edit) {
+        Set<String> was = StageEdit.upstreamOf(edit.before());
+        Set<String> is = StageEdit.upstreamOf(edit.after());
+        List<String> gone = was.stream()
+                .filter(name -> !is.contains(name) && !before.stages().containsKey(name))
+                .toList();
+        List<String> come = is.stream()
+                .filter(name -> !was.contains(name) && !after.stages().containsKey(name))
+                .toList();
+        return gone.isEmpty() || come.isEmpty()
+                ? Optional.empty()
+                : Optional.of("it holds rows of the source " + gone.get(0) + ", and would read " + come.get(0)
+                        + " in its place; state does not follow a source's new name");
+    }
+
+    /**
+     * A name counts the operators of its kind, so moving one could pass for an edit of another's filter.
+     *
+     * @param traits what a stage that has moved is recognised by
+     */
+    private Optional<String> renumbering(String name, StageEdit edit, Function<StageLayout, List<Object>> traits) {
+        BiPredicate<@Nullable StageLayout, @Nullable StageLayout> alike = (one, other) ->
+                one != null && other != null && traits.apply(one).equals(traits.apply(other));
+        if (alike.test(edit.before(), edit.after())) {
             return Optional.empty();
         }
         return Stream.concat(before.stages().keySet().stream(), after.stages().keySet().stream())
@@ -86,23 +113,28 @@ final class Verdicts {
                 .filter(other -> {
                     StageLayout was = before.stages().get(other);
                     StageLayout is = after.stages().get(other);
-                    return !isAlike(was, is) && (isAlike(was, edit.after()) || isAlike(edit.before(), is));
+                    return !alike.test(was, is) && (alike.test(was, edit.after()) || alike.test(edit.before(), is));
                 })
                 .min(Comparator.naturalOrder())
                 .map(other -> "it and " + other
                         + " would be numbered anew, and take each other's state; put the new parts of the query last");
     }
 
-    private static boolean isAlike(@Nullable StageLayout one, @Nullable StageLayout other) {
-        return one != null
-                && other != null
-                && one.core().equals(other.core())
-                && meaningOf(one).equals(meaningOf(other));
+    /** Which rows it gets, and under which keys, whatever it keeps of them. */
+    private static List<Object> rowsOf(StageLayout stage) {
+        return List.of(
+                stage.core(),
+                stage.feeds().toList(),
+                stage.fields(0).stream()
+                        .limit(stage.inputs().get(0).keyCount())
+                        .map(Lineage.Value::ids)
+                        .toList());
     }
 
     private static List<Object> meaningOf(StageLayout stage) {
         Stream<Lineage.Value> fields = stage.lineage().inputs().stream().flatMap(input -> input.fields().stream());
         return List.of(
+                stage.core(),
                 stage.feeds().toList(),
                 Stream.concat(fields, stage.lineage().calls().stream())
                         .map(Lineage.Value::ids)
