@@ -191,6 +191,41 @@ class BadRecordsIT {
 
     @Test
     @Tag("slow")
+    void l10ASkipFindsItsRecordThoughAnotherOwnerHasCommittedWithoutReadingIt() {
+        job.topics().produce(job.name(), 0, List.of("{", event(1)));
+        ThreadWorker.runToFailure(job);
+        long epoch = committed("events", 0).epoch();
+
+        try (var worker = new ThreadWorker(job.with("/sources/0/maxRecordsPerSecond", 1))) {
+            Eventually.holds(() -> assertThat(committed("events", 0).epoch()).isGreaterThan(epoch));
+        }
+        pardon("events", 0);
+
+        try (var worker = new ThreadWorker(job.with("/sources/0/maxRecordsPerSecond", 1000))) {
+            Eventually.holds(() -> assertThat(job.copies()).containsExactly(1L));
+        }
+        assertThat(committed("events", 0).errors().blocked()).isFalse();
+    }
+
+    @Test
+    @Tag("slow")
+    void l10ASkipOfAResultIsNotSpentOnALaterOneOfTheSameBatch() {
+        job.with("/sinks/1/sql", "SELECT k, 1 / SUM(id) AS share FROM events GROUP BY k")
+                .with("/errors", Map.of("maxBadRecords", 0, "deadLetterTopic", job.name() + "-bad"));
+        job.topics().produce(job.name(), 0, List.of(event(0, "first", 0)));
+        ThreadWorker.runToFailure(job);
+        pardon(EventJob.TOTALS_STAGE, 0);
+        job.topics().produce(job.name(), 0, List.of(event(1, "first", 0), event(0, "second", 0)));
+
+        Problem problem =
+                ThreadWorker.runToFailure(job.with("/trigger", "AvailableNow").with("/batch/maxDuration", "5s"));
+
+        assertThat(problem.message()).contains(EventJob.TOTALS_STAGE, "division by zero");
+        assertThat(job.topics().values(job.name() + "-bad")).containsExactly("{\"k\":\"first\",\"SUM(id)\":0}");
+    }
+
+    @Test
+    @Tag("slow")
     void l10DeadLettersAndLateRowsAreWrittenOnceThoughTheWorkerIsKilled() throws IOException {
         job.with("/errors", Map.of("deadLetterTopic", job.name() + "-bad", "lateTopic", job.name() + "-late"))
                 .with("/checkpoint/interval", "1h")

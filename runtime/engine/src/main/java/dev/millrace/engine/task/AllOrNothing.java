@@ -1,5 +1,6 @@
 package dev.millrace.engine.task;
 
+import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.data.RowConsumer;
 import dev.millrace.engine.operator.Draft;
@@ -60,8 +61,7 @@ final class AllOrNothing {
         passing = false;
         pipeline.accept(row);
         if (bytes > maxHeldBytes) {
-            passing = true;
-            pipeline.accept(row);
+            runAgain(pipeline, row);
         } else {
             for (int i = 0; i < size; i++) {
                 drafts[i].write();
@@ -69,6 +69,16 @@ final class AllOrNothing {
         }
         if (bytes > KEPT_BYTES) {
             drafts = new Draft[0];
+        }
+    }
+
+    private void runAgain(RowConsumer pipeline, Row row) {
+        passing = true;
+        try {
+            pipeline.accept(row);
+        } catch (BadRowException e) {
+            // Some of its rows have been written, so it is too late to leave it out: the whole batch has to go.
+            throw new IllegalStateException("a row passed its check, and then failed: " + e.getMessage(), e);
         }
     }
 }

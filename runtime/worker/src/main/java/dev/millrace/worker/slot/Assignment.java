@@ -10,6 +10,7 @@ import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.StageTopic;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,9 @@ final class Assignment {
 
     /** Bad records, found in a batch that was then discarded. Their partitions run again, up to the record. */
     private final Map<Integer, BadRecord.Stop> stops = new HashMap<>();
+
+    /** The stops that a pause has been asked for. They stay, or two partitions could undo each other's batches by turns. */
+    private final Set<Integer> reported = new HashSet<>();
 
     Assignment(SlotContext slot) {
         this.slot = slot;
@@ -54,6 +58,7 @@ final class Assignment {
             close(partition, false);
             unopened.remove(partition);
             stops.remove(partition);
+            reported.remove(partition);
             slot.recentErrors().forget(partition);
         }
     }
@@ -82,6 +87,7 @@ final class Assignment {
 
     void stopAt(BadRecord.Stop stop) {
         stops.put(stop.partition(), stop);
+        reported.remove(stop.partition());
     }
 
     /** Leaves a partition unread, and asks for the job to be paused. It must have no uncommitted work. */
@@ -94,14 +100,12 @@ final class Assignment {
 
     /** Asks for the job to be paused once a partition has committed all that comes before its bad record. */
     void haltAtStops() {
-        stops.values().removeIf(stop -> {
-            OwnedPartition owned = open.get(stop.partition());
-            boolean reached = owned != null && owned.isBlocked();
-            if (reached) {
-                slot.recentErrors().add(stop.partition(), stop.found());
+        stops.forEach((partition, stop) -> {
+            OwnedPartition owned = open.get(partition);
+            if (owned != null && owned.isBlocked() && reported.add(partition)) {
+                slot.recentErrors().add(partition, stop.found());
                 slot.runtime().halt().accept(stop.problem());
             }
-            return reached;
         });
     }
 
@@ -132,7 +136,9 @@ final class Assignment {
             slot.signals().sawClosed();
             return;
         }
-        BadRecord.Stop stop = stops.get(partition);
+        BadRecord.Stop stop = stops.computeIfPresent(
+                partition,
+                (same, found) -> found.isPassedAt(offset, metadata.facts().steps()) ? null : found);
         open.put(
                 partition,
                 slot.stage() instanceof SourceStage source

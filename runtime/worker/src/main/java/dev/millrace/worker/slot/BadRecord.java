@@ -16,7 +16,17 @@ final class BadRecord extends RuntimeException {
      * @param steps the most that a stateful task may have done
      * @param found has the last offset that may have a part in the failure
      */
-    record Stop(int partition, long offset, long steps, TaskReport.BadRecord found, Problem problem) {}
+    record Stop(int partition, long offset, long steps, TaskReport.BadRecord found, Problem problem) {
+        /** Only the last record's steps are limited: code that is not deterministic may need more for the others than it did. */
+        boolean allowsStep(long nextOffset, long stepsDone) {
+            return nextOffset < offset || stepsDone < steps;
+        }
+
+        /** Another owner can get past a bad result, if its batch ends elsewhere. */
+        boolean isPassedAt(long committedOffset, long committedSteps) {
+            return committedOffset > offset || (committedOffset == offset && committedSteps > steps);
+        }
+    }
 
     BadRecord(Stop stop) {
         super(stop.problem().message(), null, false, false);

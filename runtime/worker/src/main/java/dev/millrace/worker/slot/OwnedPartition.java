@@ -24,9 +24,6 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
     /** Input from here on is not processed, since the budget is known to end there. */
     final long stopOffset;
 
-    /** Likewise for a stateful task's steps. */
-    final long stopSteps;
-
     private final BadRecord.@Nullable Stop stop;
 
     private long committedOffset;
@@ -42,7 +39,7 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
         this.committed = committed;
         this.stop = stop;
         this.stopOffset = stop == null ? Long.MAX_VALUE : stop.offset();
-        this.stopSteps = stop == null ? Long.MAX_VALUE : stop.steps();
+
         this.input = new Input(slot.client(), partition, offset);
         this.errors = new PartitionErrors(slot, partition, input, committed.errors());
         this.memory = slot.runtime().memory().share(slot.stage());
@@ -131,8 +128,21 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
         return input.next() >= stopOffset;
     }
 
+    final boolean allowsStep(long stepsDone) {
+        return stop == null || stop.allowsStep(input.next(), stepsDone);
+    }
+
+    /** Whether the task is beyond its last commit. */
+    boolean hasMoved() {
+        return input.next() != committedOffset;
+    }
+
+    /** A new owner of a blocked task may commit before it meets the bad record. It must leave the mark that a skip needs. */
     final ErrorTally tally() {
-        return errors.tally(isAtStop() ? stop : null);
+        if (isAtStop()) {
+            return errors.tally(stop);
+        }
+        return committed.errors().blocked() && !hasMoved() ? committed.errors() : errors.tally(null);
     }
 
     /** Whether the task is at its stop, and has committed that. */

@@ -80,7 +80,7 @@ final class PartitionErrors implements Rejections {
     /** Deals with a source's record, which has been {@linkplain #read counted}. */
     void badRecord(BadRowException cause, SlotClient.Records records, int index) {
         long offset = records.offset(index);
-        if (offset > pardonedUpTo) {
+        if (hasPardonsBefore(offset)) {
             pardons = 0;
         }
         if (!admit(
@@ -94,6 +94,11 @@ final class PartitionErrors implements Rejections {
         if (!admit(cause, rows, lastRead(), () -> Letter.of(json.get()))) {
             throw new OverBudget(cause);
         }
+    }
+
+    /** Whether there are pardons left that are not meant for this offset. The next commit from there on ends them. */
+    boolean hasPardonsBefore(long offset) {
+        return pardons > 0 && offset > pardonedUpTo;
     }
 
     private long lastRead() {

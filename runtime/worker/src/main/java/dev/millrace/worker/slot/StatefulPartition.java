@@ -64,9 +64,13 @@ final class StatefulPartition extends OwnedPartition {
         return Objects.requireNonNull(task);
     }
 
-    /** Steps that come before the record at the stop cannot pass it either. */
     private boolean mayStep() {
-        return task().facts().steps() < stopSteps;
+        return allowsStep(task().facts().steps());
+    }
+
+    @Override
+    boolean hasMoved() {
+        return super.hasMoved() || task().facts().steps() != committed().facts().steps();
     }
 
     @Override
@@ -169,6 +173,9 @@ final class StatefulPartition extends OwnedPartition {
             markDirty(now);
             if (task().hasPendingSteps()) {
                 step();
+            } else if (errors.hasPardonsBefore(input.records().offset(input.index()))) {
+                // The batch ends where it did, so that a skip is spent on its own result and not on a later row.
+                slot.batch().hurry(now);
             } else {
                 processFrame();
             }
