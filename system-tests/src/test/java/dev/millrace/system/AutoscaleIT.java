@@ -17,14 +17,14 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Slow
 @ExtendWith(Installed.class)
 class AutoscaleIT {
-    private static final int BACKLOG = 3_000;
+    private static final int BACKLOG = 12_000;
 
     @Test
     void aBusyStageThatLagsGainsASlotAndGivesItBackWhenCalm(Installation installation) {
         WordCount words = new WordCount(installation, "elastic").withTopics(2);
         // Some milliseconds a sentence, all in the source stage.
         String costly =
-                words.sinks(WordCount.COUNT_SQL, "SELECT id FROM sentences WHERE SHA256(REPEAT(line, 15000)) <> line");
+                words.sinks(WordCount.COUNT_SQL, "SELECT id FROM sentences WHERE SHA256(REPEAT(line, 1500)) <> line");
         Job job = words.apply(costly + "\nparallelism: {desired: 1}\nautoscale: {min: 1, max: 8, targetLag: 2s}");
         job.awaitSlots(1, 1, 1);
         List<Pod> workers = job.workers();

@@ -18,11 +18,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
-/** One word count at work. */
+/** One word count at work, with the image's own JVM options. */
 @OneJob
 @Order(2)
 class ContinuousJobIT {
-    private static final String SPEC = "{parallelism: {desired: 3, shufflePartitions: 2}, deletionPolicy: Delete}";
+    private static final String SPEC =
+            "{parallelism: {desired: 3, shufflePartitions: 2}, deletionPolicy: Delete, pod: {env: []}}";
 
     private final Installation installation;
     private final Kubectl kubectl;

@@ -93,7 +93,7 @@ class PauseBenchmark {
                   deletionPolicy: Delete
                   parallelism: {desired: 2}
                   checkpoint: {interval: 10s}
-                  pod: {resources: {requests: {cpu: 50m}, limits: {memory: 1Gi}}}
+                  pod: {env: [], resources: {requests: {cpu: 50m}, limits: {memory: 1Gi}}}
                   sources: [{name: events, topic: %s, columns: [{name: k, type: STRING}, {name: v, type: INT}]}]
                   %s
                 """.formatted(input, sinks("", "")));

@@ -42,7 +42,7 @@ class UpgradeIT {
     @BeforeAll
     void start() {
         words.send(1_000, 0);
-        words.apply("{}").awaitSettled();
+        words.apply("parallelism: {shufflePartitions: 1}").awaitSettled();
     }
 
     @AfterAll
@@ -117,7 +117,7 @@ class UpgradeIT {
             assertThat(job.events("RollingBack")).isNotEmpty();
         }
         words.awaitExactResults();
-        job.edit("{pod: {env: null}, upgrade: null, parallelism: {shufflePartitions: null}}");
+        job.edit("{pod: {env: null}, upgrade: null, parallelism: {shufflePartitions: 1}}");
         job.awaitSettled();
     }
 

@@ -77,6 +77,8 @@ public final class Installation implements AutoCloseable {
                     s3: {secretName: s3-user, region: %s%s}
                   pod:
                     resources: {requests: {cpu: 50m}, limits: {memory: 512Mi}}
+                    # Most pods live for seconds, in which the optimising compiler costs more than it saves.
+                    env: [{name: JAVA_TOOL_OPTIONS, value: '-XX:TieredStopAtLevel=1'}]
                 """.formatted(
                         settings.registry(),
                         settings.tag(),

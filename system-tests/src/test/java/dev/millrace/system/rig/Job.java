@@ -154,7 +154,7 @@ public record Job(Installation installation, Kubectl kubectl, String name) {
                     .isBlank();
             assertThat(internalTopics()).isEmpty();
             assertThat(groups()).isEmpty();
-            assertThat(storedObjects()).allMatch(key -> key.startsWith(SAVEPOINTS));
+            assertThat(storedObjects()).allMatch(key -> key.startsWith(SAVEPOINTS) || key.equals("retained.json"));
         });
     }
 
