@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +52,7 @@ class DemoCommandIT {
     }
 
     @Test
+    @Tag("slow")
     void cleansUpWhenInterrupted() throws Exception {
         await().atMost(Duration.ofMinutes(2)).until(() -> !workers().isEmpty());
 

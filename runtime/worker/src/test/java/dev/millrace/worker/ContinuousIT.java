@@ -18,6 +18,7 @@ import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,6 +97,7 @@ class ContinuousIT {
     }
 
     @Test
+    @Tag("slow")
     void anAddedPartitionGetsASlotAndIsReadFromItsBeginning() {
         job.with("/parallelism/desired", 8).with("/sources/0/watermark/delay", "1h");
         try (var worker = new ThreadWorker(job)) {
@@ -163,6 +165,7 @@ class ContinuousIT {
     }
 
     @Test
+    @Tag("slow")
     void theJobOutlastsABrokerRestart(@TempDir Path folder) {
         try (var broker = EmbeddedKafka.start(folder.resolve("kafka"));
                 var own = new EventJob(folder, broker.bootstrapServers());

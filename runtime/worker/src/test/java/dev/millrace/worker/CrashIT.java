@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +96,7 @@ class CrashIT {
     }
 
     @Test
+    @Tag("slow")
     void aFrozenWorkersPartitionsMoveToAnotherAndItRejoinsWhenItWakes() throws IOException {
         try (var first = start(0, 2);
                 var second = start(1, 2)) {

@@ -21,6 +21,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
@@ -168,6 +169,7 @@ class UserCodeIT {
 
     @Test
     @EnabledIf(Python.INSTALLED)
+    @Tag("slow")
     void aChildThatDiesIsReplacedUntilItKeepsDying() {
         python("""
                 import os
