@@ -234,16 +234,18 @@ final class NewRun {
                 null);
     }
 
-    /** The first task takes over the stage's count of bad rows, so that the job's total holds. */
+    /** Tasks keep their counts of bad rows. If they are fewer or more now, the job's total still holds. */
     private static Map<Integer, Position> shuffleStart(int partitions, List<Savepoint.Part> parts) {
-        ErrorTally total = ErrorTally.NONE.withBad(
-                parts.stream().mapToLong(Savepoint.Part::badRows).sum());
+        long[] bad = new long[partitions];
+        for (int old = 0; old < parts.size(); old++) {
+            bad[(int) ((long) old * partitions / parts.size())] +=
+                    parts.get(old).badRows();
+        }
         return IntStream.range(0, partitions)
                 .boxed()
                 .collect(Collectors.toMap(
                         partition -> partition,
-                        partition -> CommitMetadata.starting(
-                                        TaskFacts.INITIAL, partition == 0 ? total : ErrorTally.NONE)
+                        partition -> CommitMetadata.starting(TaskFacts.INITIAL, ErrorTally.NONE.withBad(bad[partition]))
                                 .at(0)));
     }
 }
