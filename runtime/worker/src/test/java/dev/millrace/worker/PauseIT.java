@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.connectors.kafka.KafkaCluster;
 import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
+import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.record.StageTopic;
 import dev.millrace.worker.rig.EventJob;
@@ -104,6 +105,9 @@ class PauseIT {
 
         assertThat(job.record().stage("events").knownPartitions()).isEqualTo(4);
         // As if the worker had been killed.
+        try (OpenJob open = job.open()) {
+            open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {});
+        }
         job.folder().write(unsealed);
         job.topics()
                 .admin()
@@ -140,6 +144,11 @@ class PauseIT {
         job.assertExactResults();
 
         job.topics().admin().deleteConsumerGroups(groups).all().get();
+        job.topics()
+                .admin()
+                .deleteConsumerGroups(List.of(lost.names(job.folder().job()).notes()))
+                .all()
+                .get();
         ThreadWorker.runToCompletion(job);
         assertThat(job.copies()).hasSize(60);
 
