@@ -134,7 +134,7 @@ public final class LocalRun {
         int run = prepared.record().run();
         var savepoints = new LocalSavepoints(site, prepared.record());
         WorkerReport last;
-        try (var worker = new Worker(open, prepared, Worker.named(ordinal), stateDir)) {
+        try (var worker = new Worker(open, prepared, Integer.toString(ordinal), stateDir)) {
             reports = worker::report;
             do {
                 worker.follow(orders(worker.shapes()));

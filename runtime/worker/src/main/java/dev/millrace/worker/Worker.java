@@ -62,7 +62,7 @@ public final class Worker implements AutoCloseable {
     private record SlotKey(String stage, int index) {}
 
     /**
-     * @param name begins the names of its slots' members, so it is the same after a restart
+     * @param name such as its ordinal. Its slots' ids are made from it, so it is the same after a restart
      * @param stateDir a folder that this worker has to itself; what earlier jobs left there is deleted
      */
     @SuppressWarnings("FutureReturnValueIgnored") // A tick handles its own failures.
@@ -99,11 +99,6 @@ public final class Worker implements AutoCloseable {
                 }
             }
         });
-    }
-
-    /** The name of the worker with this ordinal. */
-    public static String named(int ordinal) {
-        return "w" + ordinal;
     }
 
     /** Whether an errand has ended the run. The slots then stop by themselves, and none starts. */
@@ -161,7 +156,7 @@ public final class Worker implements AutoCloseable {
             for (int index = 0; index < orders.slots().getOrDefault(stage.name(), 0); index++) {
                 slots.computeIfAbsent(
                         new SlotKey(stage.name(), index),
-                        key -> new SlotThread(runtime, stage, stageSignals, name + "-" + key.index()));
+                        key -> new SlotThread(runtime, stage, stageSignals, "w" + name + "-" + key.index()));
             }
         }
     }

@@ -128,7 +128,7 @@ class CheckpointIT {
 
         try (OpenJob open = denyingDeleteRecords(job.open(), denied);
                 var worker = new Worker(
-                        open, open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}), "w0", job.newFolder())) {
+                        open, open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}), "0", job.newFolder())) {
             job.send(300);
             worker.follow(new Orders(Map.of("events", 1, EventJob.TOTALS_STAGE, 1, "windows.window-1", 1)));
             job.awaitExactResults();

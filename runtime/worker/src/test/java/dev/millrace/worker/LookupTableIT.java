@@ -83,7 +83,7 @@ class LookupTableIT {
                     .hasMessageContaining("larger than 32 MiB");
             upload("k,label\nk0,1\n");
             try (var worker = new Worker(
-                    open, open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}), "w0", job.newFolder())) {
+                    open, open.prepare(Prepare.Purpose.START, job.newFolder(), () -> {}), "0", job.newFolder())) {
                 worker.follow(new Orders(Map.of("events", 1)));
                 sendEveryKeyAndExpect(1L);
 
