@@ -34,7 +34,8 @@ cmd_serve() {
 cmd_stop() {
   local pid
   pid=$(pid_of "server-${1:-}") || die "stop needs the name of a server that runs"
-  kill -KILL "$pid"
+  # After a SIGKILL, a lone Kafka broker can drop the markers of committed transactions; see docs/guarantees.md.
+  kill -TERM "$pid"
   wait_for 60 "$1 to end" has_ended "server-$1"
 }
 
