@@ -38,7 +38,7 @@ spec:
                     type: "string"
                 type: "object"
               batch:
-                description: "A batch commits at whichever bound it reaches first."
+                description: "A batch commits at whichever bound it reaches first. RealTime ignores both."
                 properties:
                   maxBytes:
                     description: "The most input in one batch, as a quantity. Default: 64Mi."
@@ -148,8 +148,8 @@ spec:
                 maxItems: 256
                 type: "array"
               guarantee:
-                description: "ExactlyOnce: readers with isolation.level=read_committed see every result once. Default: ExactlyOnce."
-                pattern: "^(ExactlyOnce)$"
+                description: "ExactlyOnce: readers with isolation.level=read_committed see every result once. AtLeastOnce: no transactions, so results come sooner, and a record can count twice after a failure. Default: ExactlyOnce."
+                pattern: "^(ExactlyOnce|AtLeastOnce)$"
                 type: "string"
               jars:
                 description: "The jars that hold the classes of functions and processors."
@@ -686,8 +686,8 @@ spec:
                 description: "The zone, such as Europe/Paris, of timestamps written without one, calendar functions and day-long windows. Default: UTC."
                 type: "string"
               trigger:
-                description: "When the job runs: Continuous, for ever, or AvailableNow, up to the end of the input that it sees at start. Default: Continuous."
-                pattern: "^(Continuous|AvailableNow)$"
+                description: "When the job runs: Continuous, for ever, in batches; RealTime, for ever, each row as it arrives; or AvailableNow, up to the end of the input that it sees at start. Default: Continuous."
+                pattern: "^(Continuous|RealTime|AvailableNow)$"
                 type: "string"
               upgrade:
                 description: "What becomes of an edit that cannot read the state, or never becomes healthy."

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobDefinition(
         Trigger trigger,
+        Guarantee guarantee,
         ZoneId timeZone,
         long restartNonce,
         KafkaSettings kafka,
@@ -34,6 +35,10 @@ public record JobDefinition(
 
     public UpgradePolicy upgrade() {
         return operations.upgrade();
+    }
+
+    public boolean isRealTime() {
+        return trigger == Trigger.REAL_TIME;
     }
 
     /** Whether the job comes to an end by itself. */
@@ -58,6 +63,7 @@ public record JobDefinition(
     public JobDefinition withTables(List<LookupTable> others) {
         return new JobDefinition(
                 trigger,
+                guarantee,
                 timeZone,
                 restartNonce,
                 kafka,
@@ -80,6 +86,7 @@ public record JobDefinition(
     public JobDefinition withSinks(List<Sink> others) {
         return new JobDefinition(
                 trigger,
+                guarantee,
                 timeZone,
                 restartNonce,
                 kafka,

@@ -2,6 +2,7 @@ package dev.millrace.crd.protocol;
 
 import dev.millrace.crd.job.Problem;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +25,18 @@ public record WorkerReport(
         @Nullable String checkpointFailure,
         @Nullable String refreshFailure,
         boolean draining,
-        boolean retired) {
-    public static final WorkerReport RETIRED = new WorkerReport(List.of(), false, null, null, null, false, true);
+        boolean retired,
+        LatencyReport latencies) {
+    public static final WorkerReport RETIRED =
+            new WorkerReport(List.of(), false, null, null, null, false, true, LatencyReport.NONE);
+
+    /** A worker of an earlier release reports no latencies. */
+    public WorkerReport {
+        latencies = Objects.requireNonNullElse(latencies, LatencyReport.NONE);
+    }
 
     /** The report of a worker that has no slots yet. */
     public static WorkerReport notStarted(@Nullable Problem problem) {
-        return new WorkerReport(List.of(), false, problem, null, null, false, false);
+        return new WorkerReport(List.of(), false, problem, null, null, false, false, LatencyReport.NONE);
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.crd.spec;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.crd.job.BatchBounds;
 import dev.millrace.crd.job.CheckpointSettings;
+import dev.millrace.crd.job.Guarantee;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.LookupTable;
@@ -42,8 +43,8 @@ public final class SpecValidator {
         Setting spec = new Setting("spec", json, faults)
                 .required("the job's sources and sinks")
                 .block(StreamingJobSpec.class);
-        Trigger trigger = Trigger.values()[spec.get("trigger").choice("Continuous", "AvailableNow")];
-        spec.get("guarantee").choice("ExactlyOnce");
+        Trigger trigger = Trigger.values()[spec.get("trigger").choice("Continuous", "AvailableNow", "RealTime")];
+        Guarantee guarantee = Guarantee.values()[spec.get("guarantee").choice("ExactlyOnce", "AtLeastOnce")];
         Names names = new Names();
         List<Source> sources = TableRules.sources(spec.get("sources"), names);
         CheckpointSettings checkpoint = CheckpointRules.read(spec.get("checkpoint"), mode);
@@ -53,6 +54,7 @@ public final class SpecValidator {
         List<Sink> sinks = TableRules.sinks(spec.get("sinks"), names.only("step"), sources);
         JobDefinition job = new JobDefinition(
                 trigger,
+                guarantee,
                 timeZone(spec.get("timeZone")),
                 spec.get("restartNonce").whole(0),
                 KafkaRules.read(spec.get("kafka"), mode),

@@ -21,14 +21,14 @@ public record StreamingJobSpec(
         String state,
 
         @JsonPropertyDescription(
-                "When the job runs: Continuous, for ever, or AvailableNow, up to the end of the input that it sees at start. Default: Continuous.")
-        @Pattern("^(Continuous|AvailableNow)$")
+                "When the job runs: Continuous, for ever, in batches; RealTime, for ever, each row as it arrives; or AvailableNow, up to the end of the input that it sees at start. Default: Continuous.")
+        @Pattern("^(Continuous|RealTime|AvailableNow)$")
         @Nullable
         String trigger,
 
         @JsonPropertyDescription(
-                "ExactlyOnce: readers with isolation.level=read_committed see every result once. Default: ExactlyOnce.")
-        @Pattern("^(ExactlyOnce)$")
+                "ExactlyOnce: readers with isolation.level=read_committed see every result once. AtLeastOnce: no transactions, so results come sooner, and a record can count twice after a failure. Default: ExactlyOnce.")
+        @Pattern("^(ExactlyOnce|AtLeastOnce)$")
         @Nullable
         String guarantee,
 
@@ -73,7 +73,8 @@ public record StreamingJobSpec(
         @Nullable
         List<SinkSpec> sinks,
 
-        @JsonPropertyDescription("A batch commits at whichever bound it reaches first.") @Nullable
+        @JsonPropertyDescription("A batch commits at whichever bound it reaches first. RealTime ignores both.")
+        @Nullable
         Batch batch,
 
         @JsonPropertyDescription("How many slots and pods the job gets.") @Default("{\"desired\": 3}") @Nullable

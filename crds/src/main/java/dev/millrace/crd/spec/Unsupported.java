@@ -14,16 +14,7 @@ final class Unsupported {
 
     private static final Pattern FORMATS = Pattern.compile("csv|raw|avro|protobuf|debezium-json");
     private static final Map<String, Pattern> VALUES = Map.of(
-            "trigger",
-            Pattern.compile("RealTime"),
-            "guarantee",
-            Pattern.compile("AtLeastOnce"),
-            "from",
-            Pattern.compile("key|timestamp|partition|offset|headers"),
-            "format",
-            FORMATS,
-            "keyFormat",
-            FORMATS);
+            "from", Pattern.compile("key|timestamp|partition|offset|headers"), "format", FORMATS, "keyFormat", FORMATS);
 
     private Unsupported() {}
 

@@ -13,6 +13,7 @@ import dev.millrace.crd.job.DeletionPolicy;
 import dev.millrace.crd.job.DesiredState;
 import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.job.Format;
+import dev.millrace.crd.job.Guarantee;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.KafkaSettings;
@@ -48,6 +49,7 @@ class SpecValidatorTest {
         assertThat(job)
                 .isEqualTo(new JobDefinition(
                         Trigger.CONTINUOUS,
+                        Guarantee.EXACTLY_ONCE,
                         ZoneId.of("UTC"),
                         0,
                         new KafkaSettings("kafka:9092", Map.of(), "millrace", null),
@@ -132,7 +134,6 @@ class SpecValidatorTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             /paralelism | {} | spec.paralelism: unknown field; did you mean 'parallelism'?
             /trigger | 'continuous' | did you mean 'Continuous'?
-            /trigger | 'RealTime' | 'RealTime' is not supported in this release
             /kafka/auth | {} | spec.kafka.auth: is not supported in this release
             /state | 'Stopped' | use one of Running, Paused, Cancelled
             /errors/maxBadRecords | -1 | use 0 or more

@@ -2,6 +2,7 @@ package dev.millrace.operator.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.crd.protocol.LatencyReport;
 import dev.millrace.crd.protocol.StageReport;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.TaskReport;
@@ -75,7 +76,7 @@ class FiguresTest {
                         "",
                         0,
                         null,
-                        new WorkerReport(List.of(stage), false, null, null, null, false, false)))
+                        new WorkerReport(List.of(stage), false, null, null, null, false, false, LatencyReport.NONE)))
                 .toList();
         return new Figures(new Fleet(
                 workers, Stream.of(stages).map(StageReport::shape).distinct().toList(), null));

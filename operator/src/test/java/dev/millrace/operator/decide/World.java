@@ -9,6 +9,7 @@ import dev.millrace.crd.job.Problem;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.Errand;
 import dev.millrace.crd.protocol.ErrandResult;
+import dev.millrace.crd.protocol.LatencyReport;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.ProtocolJson;
 import dev.millrace.crd.protocol.SlotLoad;
@@ -436,7 +437,8 @@ final class World {
             int slots = slots(worker).getOrDefault(shape.name(), 0);
             stages.add(new StageReport(shape, slots, tasks, Collections.nCopies(slots, load)));
         }
-        return new WorkerReport(stages, completed, workersFind, checkpointFailure, refreshFailure, draining, false);
+        return new WorkerReport(
+                stages, completed, workersFind, checkpointFailure, refreshFailure, draining, false, LatencyReport.NONE);
     }
 
     private static Map<String, Integer> slots(WorkerPod worker) {

@@ -2,6 +2,7 @@ package dev.millrace.sql;
 
 import dev.millrace.crd.job.ErrorPolicy;
 import dev.millrace.crd.job.Format;
+import dev.millrace.crd.job.Guarantee;
 import dev.millrace.crd.job.Jar;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Location;
@@ -111,6 +112,7 @@ final class Jobs {
     static JobDefinition withCode(JobDefinition job, List<UserFunction> functions) {
         return new JobDefinition(
                 job.trigger(),
+                job.guarantee(),
                 job.timeZone(),
                 0,
                 null,
@@ -136,7 +138,8 @@ final class Jobs {
 
     static JobDefinition job(ZoneId zone, List<Source> sources, List<Step> steps, Duration ttl, Sink... sinks) {
         return new JobDefinition(
-                Trigger.values()[0],
+                Trigger.CONTINUOUS,
+                Guarantee.EXACTLY_ONCE,
                 zone,
                 0,
                 null,

@@ -1,6 +1,7 @@
 package dev.millrace.worker;
 
 import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.protocol.LatencyReport;
 import dev.millrace.crd.protocol.StageReport;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.protocol.TaskReport;
@@ -40,7 +41,14 @@ final class Reports {
                 .findFirst()
                 .orElse(null);
         return new WorkerReport(
-                stages, view.completed(), problem, checkpointFailure, refreshFailure, view.draining(), view.retired());
+                stages,
+                view.completed(),
+                problem,
+                checkpointFailure,
+                refreshFailure,
+                view.draining(),
+                view.retired(),
+                LatencyReport.NONE);
     }
 
     private static StageReport stage(StageShape shape, List<SlotStatus> slots, List<Long> ends) {
