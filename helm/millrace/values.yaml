@@ -10,7 +10,7 @@ image:
 # The one namespace whose jobs this release runs. Empty: all namespaces.
 watchNamespace: ""
 
-# The most slots that a stage of any job gets.
+# The most slots that a stage gets, unless its job is RealTime.
 maxParallelism: 64
 
 # How long a job's source or sink topic may stay deleted before the job is cancelled, which is final.

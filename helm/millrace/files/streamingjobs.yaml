@@ -20,7 +20,7 @@ spec:
           spec:
             properties:
               autoscale:
-                description: "Sets the slots per stage from lag and busy time, in place of parallelism.desired. Default: off."
+                description: "Sets the slots per stage from lag and busy time, in place of parallelism.desired. RealTime refuses it. Default: off."
                 properties:
                   max:
                     description: "The most slots per stage. Default: 16, or min if that is more."
@@ -211,12 +211,12 @@ spec:
                 properties:
                   desired:
                     default: 3
-                    description: "Slots per stage, as far as its partitions allow. kubectl scale sets it. Default: 3."
+                    description: "Slots per stage, as far as its partitions allow. kubectl scale sets it, and RealTime ignores it. Default: 3."
                     maximum: 10000.0
                     minimum: 1.0
                     type: "integer"
                   maxPods:
-                    description: "The most pods that the job gets. Stages shrink to fit, to one slot each at least. Default: 16."
+                    description: "The most pods that the job gets. Stages shrink to fit, to one slot each at least; a RealTime job that does not fit does not start. Default: 16."
                     maximum: 1000.0
                     minimum: 1.0
                     type: "integer"
@@ -833,6 +833,58 @@ spec:
                     description: "When it was taken."
                     type: "string"
                 type: "object"
+              latencies:
+                description: "What the records of the last minute took. Absent if there were none, or unless every partition reports."
+                properties:
+                  e2eLatencyMs:
+                    description: "From a record's Kafka timestamp until its results were committed."
+                    properties:
+                      p50:
+                        description: "The milliseconds that half of the records stayed within."
+                        type: "integer"
+                      p90:
+                        description: "The same for 90%."
+                        type: "integer"
+                      p95:
+                        description: "The same for 95%."
+                        type: "integer"
+                      p99:
+                        description: "The same for 99%."
+                        type: "integer"
+                    type: "object"
+                  processingLatencyMs:
+                    description: "From when a record was read until it was processed."
+                    properties:
+                      p50:
+                        description: "The milliseconds that half of the records stayed within."
+                        type: "integer"
+                      p90:
+                        description: "The same for 90%."
+                        type: "integer"
+                      p95:
+                        description: "The same for 95%."
+                        type: "integer"
+                      p99:
+                        description: "The same for 99%."
+                        type: "integer"
+                    type: "object"
+                  sourceQueuingLatencyMs:
+                    description: "From a record's Kafka timestamp until it was read."
+                    properties:
+                      p50:
+                        description: "The milliseconds that half of the records stayed within."
+                        type: "integer"
+                      p90:
+                        description: "The same for 90%."
+                        type: "integer"
+                      p95:
+                        description: "The same for 95%."
+                        type: "integer"
+                      p99:
+                        description: "The same for 99%."
+                        type: "integer"
+                    type: "object"
+                type: "object"
               ledger:
                 description: "What the operator must remember when it restarts. Not meant for other readers."
                 properties:
@@ -1268,6 +1320,10 @@ spec:
       type: "integer"
       jsonPath: ".status.lag"
       description: "Records not yet processed."
+    - name: "P99"
+      type: "integer"
+      jsonPath: ".status.latencies.e2eLatencyMs.p99"
+      description: "The end-to-end latency in milliseconds that 99% of the last minute's records stayed within."
     - name: "Checkpoint"
       type: "date"
       jsonPath: ".status.lastCheckpoint.time"

@@ -3,6 +3,8 @@ package dev.millrace.cli;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.millrace.cli.manifest.Manifest;
 import dev.millrace.cli.manifest.PlannedJob;
+import dev.millrace.crd.job.JobDefinition;
+import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Parallelism;
 import dev.millrace.crd.protocol.StageShape;
 import dev.millrace.crd.slots.SlotPlan;
@@ -19,6 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "explain", description = "Prints a job's stages, their state, and its slots and pods.")
@@ -26,18 +29,13 @@ final class ExplainCommand extends JobCommand {
     private static final int MAX_PARTITIONS = 1_000_000;
     private static final Pattern SOURCE_AND_COUNT = Pattern.compile("([^=]+)=(-?\\d{1,9})");
 
-    enum Output {
-        TEXT,
-        JSON
-    }
-
     @Option(
             names = "--partitions",
             paramLabel = "SOURCE=N",
             split = ",",
             hideParamSyntax = true,
             description =
-                    "The partitions of a source's topic; repeat it for each source. Default: parallelism.desired.")
+                    "The partitions of a source's topic; repeat it for each source. Default: parallelism.desired, or in RealTime its maxPartitions if it has one.")
     private List<String> partitionCounts = new ArrayList<>();
 
     private final Map<String, Integer> partitions = new LinkedHashMap<>();
@@ -45,14 +43,11 @@ final class ExplainCommand extends JobCommand {
     @Option(
             names = "--max-parallelism",
             paramLabel = "N",
-            description = "The operator's limit on a stage's slots. Default: ${DEFAULT-VALUE}.")
+            description = "The operator's limit on a stage's slots, which RealTime ignores. Default: ${DEFAULT-VALUE}.")
     private int maxParallelism = SlotPlan.DEFAULT_MAX_PARALLELISM;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "text|json",
-            description = "Default: text.")
-    private Output output = Output.TEXT;
+    @Mixin
+    private final OutputOption output = new OutputOption();
 
     @Override
     public Integer call() throws IOException {
@@ -63,13 +58,18 @@ final class ExplainCommand extends JobCommand {
         Manifest manifest = manifest();
         PlannedJob planned = manifest.plan();
         partitions.keySet().forEach(source -> checkSource("--partitions", source, planned.job()));
-        SlotPlan slots = SlotPlan.of(planned.job(), shapes(planned), maxParallelism);
+        JobDefinition job = planned.job();
+        List<StageShape> shapes = shapes(planned);
+        SlotPlan slots = job.isRealTime() ? SlotPlan.ofRealTime(job, shapes) : SlotPlan.of(job, shapes, maxParallelism);
         manifest.warnings(planned.plan()).forEach(warning -> err().println("warning: " + warning));
-        if (output == Output.JSON) {
+        if (output.isJson()) {
             out().println(new JsonMapper().writeValueAsString(slots));
         } else {
             new PlanText(planned, slots, maxParallelism).lines().forEach(out()::println);
         }
+        SlotPlan.shortage(job, shapes).ifPresent(shortage -> {
+            throw new JobException(shortage.reason(), shortage.message());
+        });
         return ExitCode.OK;
     }
 
@@ -92,7 +92,7 @@ final class ExplainCommand extends JobCommand {
         Map<String, Integer> sources = new LinkedHashMap<>();
         for (Stage stage : stages) {
             if (stage instanceof SourceStage) {
-                sources.put(stage.name(), partitionsOf(stage.name(), parallelism.desired()));
+                sources.put(stage.name(), partitionsOf(stage.name(), planned.job()));
             }
         }
         int widest = sources.values().stream().max(Integer::compare).orElseThrow();
@@ -103,7 +103,10 @@ final class ExplainCommand extends JobCommand {
                 .toList();
     }
 
-    private int partitionsOf(String source, int assumed) {
+    private int partitionsOf(String source, JobDefinition job) {
+        Integer most = job.source(source).maxPartitions();
+        int assumed =
+                job.isRealTime() && most != null ? most : job.parallelism().desired();
         if (!partitions.containsKey(source)) {
             err().println("note: assuming " + assumed + " partitions for " + source
                     + "; give the topic's count with --partitions " + source + "=N");

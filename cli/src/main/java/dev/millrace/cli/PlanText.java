@@ -71,9 +71,18 @@ record PlanText(PlannedJob planned, SlotPlan slots, int maxParallelism) {
         Integer maxPartitions = stage instanceof SourceStage
                 ? planned.job().source(stage.name()).maxPartitions()
                 : null;
-        String least = "min(partitions " + stageSlots.partitions()
-                + (maxPartitions == null ? "" : ", maxPartitions " + maxPartitions) + ", desired "
-                + planned.job().parallelism().desired() + ", maxParallelism " + maxParallelism + ")";
+        List<String> limits = new ArrayList<>(List.of("partitions " + stageSlots.partitions()));
+        if (maxPartitions != null) {
+            limits.add("maxPartitions " + maxPartitions);
+        }
+        if (!planned.job().isRealTime()) {
+            limits.add("desired " + planned.job().parallelism().desired());
+            limits.add("maxParallelism " + maxParallelism);
+        }
+        if (limits.size() == 1) {
+            return stageSlots.slots() + ", one for each partition";
+        }
+        String least = "min(" + String.join(", ", limits) + ")";
         return stageSlots.slots() + (stageSlots.limitedBy() == SlotLimit.MAX_PODS ? ", shrunk from " : " = ") + least
                 + ", limited by " + stageSlots.limitedBy().label();
     }

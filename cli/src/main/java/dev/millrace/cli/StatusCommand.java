@@ -9,28 +9,21 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "status", description = "Says how a job on Kubernetes is doing, or lists a namespace's jobs.")
 final class StatusCommand extends ClusterCommand {
-    enum Output {
-        TEXT,
-        JSON
-    }
 
     @Parameters(index = "0", arity = "0..1", paramLabel = "NAME", description = "The job. Default: a line for each.")
     private @Nullable String name;
 
-    @Option(
-            names = {"-o", "--output"},
-            paramLabel = "text|json",
-            description = "Default: text.")
-    private Output output = Output.TEXT;
+    @Mixin
+    private final OutputOption output = new OutputOption();
 
     @Override
     void act(Jobs jobs) throws IOException {
-        if (output == Output.JSON) {
+        if (output.isJson()) {
             out().println(name == null ? StatusJson.of(jobs.list()) : StatusJson.of(jobs.get(name)));
         } else if (name != null) {
             StatusText.of(jobs.get(name), program(), Instant.now()).forEach(out()::println);

@@ -60,6 +60,9 @@ class ClusterCommandsTest {
                   warnings: [state grows]
                   lag: 900
                   lagSeconds: 150
+                  latencies:
+                    sourceQueuingLatencyMs: {p50: 1, p90: 2, p95: 3, p99: 4}
+                    e2eLatencyMs: {p50: 12, p90: 20, p95: 31, p99: 1024}
                   watermark: {time: '2026-01-05T10:00:00Z', heldBy: orders-1}
                   batches: {endedByTime: 8, endedBySize: 2, last: {rows: 5, bytes: 640, durationMs: 101}}
                   stages: [{name: orders, partitions: 2, slots: 2, liveSlots: 1, limitedBy: live}]
@@ -88,6 +91,11 @@ class ClusterCommandsTest {
                 Checkpoint: 3h ago
                 Savepoint:  3h ago, at s3://b/7
 
+                Milliseconds, over the last minute:
+                  LATENCY          P50   P90   P95   P99
+                  source queuing   1     2     3     4
+                  end to end       12    20    31    1024
+
                 Stages:
                   STAGE    PARTITIONS   SLOTS   LIMITED BY
                   orders   2            1/2     live
@@ -106,7 +114,11 @@ class ClusterCommandsTest {
     @Test
     void statusListsJobsAndGivesJson() {
         assertThat(call("status").rows())
-                .containsExactly("NAME   PHASE     PODS   SLOTS   LAG   REASON", "shop   Running   1/1    2/2     -");
+                .containsExactly(
+                        "NAME   PHASE     PODS   SLOTS   LAG   P99   REASON",
+                        "shop   Running   1/1    2/2     -     -");
+        api.change("status: {latencies: {e2eLatencyMs: {p99: 31}}}");
+        assertThat(call("status").out()).contains("2/2     -     31ms");
         assertThat(call("status --context staging").err()).contains("no job in the namespace default");
         assertThat(call("status -n other -o json").rows()).containsExactly("[]");
 

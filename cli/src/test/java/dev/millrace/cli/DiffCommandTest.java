@@ -4,6 +4,7 @@ import static dev.millrace.cli.Call.millrace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -31,6 +32,15 @@ class DiffCommandTest extends JobFiles {
                         "totals.aggregate-1: state kept, and migrated; MAX(qty) starts empty; each row in sink totals stays as it is until it next changes",
                         "shufflePartitions: from 2 to 5; the state is redistributed",
                         "source orders: leaves topic orders, and reads sales from its startingOffsets");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"trigger: RealTime", "guarantee: AtLeastOnce"})
+    void anotherTriggerOrGuaranteeKeepsTheState(String setting) throws IOException {
+        for (Call call : List.of(diff(TOTALS, with(TOTALS, setting)), diff(with(TOTALS, setting), TOTALS))) {
+            assertThat(call.status()).isZero();
+            assertThat(call.rows()).containsExactly("totals.aggregate-1: state kept");
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import static dev.millrace.cli.Call.millrace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,6 +41,36 @@ class ExplainCommandTest extends JobFiles {
                         "2 = min(partitions 12, desired 3, maxParallelism 2), limited by maxParallelism",
                         "Slots: 4",
                         "Pods:  1");
+    }
+
+    @Test
+    void realTimeHasASlotForEachPartitionThatItMayRead() throws IOException {
+        Call call = millrace("explain", realTime(7), "--partitions", "orders=30", "--max-parallelism", 2);
+
+        assertThat(call.status()).isZero();
+        assertThat(call.out())
+                .containsSubsequence(
+                        "8 = min(partitions 30, maxPartitions 8), limited by maxPartitions",
+                        "20, one for each partition",
+                        "Slots: 28",
+                        "Pods:  7");
+    }
+
+    @Test
+    void failsWithTheNumbersIfRealTimeDoesNotFit() throws IOException {
+        Call call = millrace("explain", realTime(6), "-o", "json");
+
+        assertThat(call.status()).isEqualTo(1);
+        assertThat(call.out()).contains("\"slots\":28,\"pods\":7");
+        assertThat(call.err())
+                .contains("assuming 8 partitions", "InsufficientSlots: RealTime needs 28 slots", "allows 24");
+    }
+
+    private Path realTime(int maxPods) throws IOException {
+        return job(with(
+                TOTALS.replace("topic: orders", "topic: orders\n      maxPartitions: 8"),
+                "trigger: RealTime",
+                "parallelism: {shufflePartitions: 20, maxPods: " + maxPods + "}"));
     }
 
     @ParameterizedTest

@@ -81,6 +81,25 @@ class RunCommandIT extends JobFiles {
     }
 
     @Test
+    void realTimeWithTooFewSlotsIsRefusedAndTheJobCanStillRun() throws IOException {
+        String manifest = with(totalsOnNewTopics(), "parallelism: {maxPods: 1, slotsPerPod: 2, shufflePartitions: 2}");
+        topics.produce(orders, List.of(ORDER));
+
+        Call call = millrace("run", runnable(manifest, "RealTime"));
+
+        assertThat(call.status()).isEqualTo(1);
+        assertThat(call.err())
+                .contains("InsufficientSlots: RealTime needs 3 slots")
+                .doesNotContain("\tat ");
+        assertThat(topics.values(totals)).isEmpty();
+
+        Call fewer = millrace("run", runnable(manifest.replace("Partitions: 2", "Partitions: 1"), "AvailableNow"));
+
+        assertThat(fewer.status()).as(fewer.err()).isZero();
+        assertThat(topics.values(totals)).containsExactly("{\"region\":\"west\",\"units\":2}");
+    }
+
+    @Test
     void aMissingOrMalformedTableEndsTheRun() throws IOException {
         Path job = runnable(
                 with(

@@ -66,8 +66,8 @@ class ContinuousJobIT {
     void kubectlGetShowsHowTheJobIsDoing() {
         eventually(() -> assertThat(kubectl.run("get", "sj", job.name()).lines())
                 .satisfiesExactly(
-                        header -> assertThat(header).matches("NAME +PHASE +PODS +SLOTS +LAG +CHECKPOINT +AGE"),
-                        row -> assertThat(row).matches("words +Running +1/1 +4/4 +0 +\\d\\w+ +\\d\\w+")));
+                        header -> assertThat(header).matches("NAME +PHASE +PODS +SLOTS +LAG +P99 +CHECKPOINT +AGE"),
+                        row -> assertThat(row).matches("words +Running +1/1 +4/4 +0 +(\\d+ +)?\\d\\w+ +\\d\\w+")));
         assertThat(kubectl.run("get", "sj", job.name(), "-o", "wide")).contains("REASON");
         assertThat(job.events("Running")).isNotEmpty();
     }

@@ -4,6 +4,7 @@ import dev.millrace.crd.status.Batches;
 import dev.millrace.crd.status.ErrorCounts;
 import dev.millrace.crd.status.JobStatus;
 import dev.millrace.crd.status.LastSavepoint;
+import dev.millrace.crd.status.Latencies;
 import dev.millrace.crd.status.PartitionProgress;
 import dev.millrace.crd.status.Phase;
 import dev.millrace.crd.status.StageStatus;
@@ -11,8 +12,11 @@ import dev.millrace.crd.status.WatermarkStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -31,11 +35,11 @@ public final class StatusText {
 
     /** A line for each job. */
     public static List<String> of(List<Job> jobs) {
-        Table table = new Table("NAME", "PHASE", "PODS", "SLOTS", "LAG", "REASON");
+        Table table = new Table("NAME", "PHASE", "PODS", "SLOTS", "LAG", "P99", "REASON");
         for (Job job : jobs) {
             JobStatus status = job.status();
             if (status == null) {
-                table.add(job.name(), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, "");
+                table.add(job.name(), UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, "");
             } else {
                 table.add(
                         job.name(),
@@ -43,6 +47,10 @@ public final class StatusText {
                         status.pods().summary(),
                         status.slots().summary(),
                         Objects.toString(status.lag(), UNKNOWN),
+                        Optional.ofNullable(status.latencies())
+                                .map(Latencies::e2eLatencyMs)
+                                .map(e2e -> e2e.p99() + "ms")
+                                .orElse(UNKNOWN),
                         Objects.toString(status.reason(), ""));
             }
         }
@@ -59,6 +67,7 @@ public final class StatusText {
         } else {
             text.verdict(job, status, program);
             text.figures(status);
+            Optional.ofNullable(status.latencies()).ifPresent(text::latencies);
             text.stages(status.stages());
             text.partitions(status.progress());
             Optional.ofNullable(status.errors()).map(ErrorCounts::recent).ifPresent(text::badRecords);
@@ -128,6 +137,16 @@ public final class StatusText {
         field("Savepoint", savepoint == null ? "none" : ago(savepoint.time()) + ", at " + savepoint.location());
     }
 
+    private void latencies(Latencies latencies) {
+        Map<String, Latencies.Percentiles> known = new LinkedHashMap<>();
+        Optional.ofNullable(latencies.sourceQueuingLatencyMs()).ifPresent(times -> known.put("source queuing", times));
+        Optional.ofNullable(latencies.processingLatencyMs()).ifPresent(times -> known.put("processing", times));
+        Optional.ofNullable(latencies.e2eLatencyMs()).ifPresent(times -> known.put("end to end", times));
+        Table table = new Table("LATENCY", "P50", "P90", "P95", "P99");
+        known.forEach((name, times) -> table.add(name, times.p50(), times.p90(), times.p95(), times.p99()));
+        section("Milliseconds, over the last minute", known.keySet(), table);
+    }
+
     private void stages(List<StageStatus> stages) {
         Table table = new Table("STAGE", "PARTITIONS", "SLOTS", "LIMITED BY");
         stages.forEach(stage -> table.add(
@@ -151,7 +170,7 @@ public final class StatusText {
         section("Recent bad records", recent, table);
     }
 
-    private void section(String title, List<?> rows, Table table) {
+    private void section(String title, Collection<?> rows, Table table) {
         if (!rows.isEmpty()) {
             lines.add("");
             lines.add(title + ":");

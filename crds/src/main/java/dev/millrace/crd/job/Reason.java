@@ -31,6 +31,7 @@ public enum Reason {
     UserCodeFailed,
     UserCodeKeepsFailing,
     InternalError,
+    InsufficientSlots,
 
     // Faults of a job's pods, which the operator reads from Kubernetes.
     Unschedulable,

@@ -3,6 +3,8 @@ package dev.millrace.crd.slots;
 import dev.millrace.crd.job.Autoscale;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.Parallelism;
+import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.job.Source;
 import dev.millrace.crd.protocol.Orders;
 import dev.millrace.crd.protocol.StageShape;
@@ -12,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * The slots of each stage, and the pods that hold them.
@@ -26,7 +30,8 @@ public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
      * Gives each stage min(partitions, maxPartitions, desired, maxParallelism) slots. If {@code maxPods} cannot hold
      * them, the widest stages shrink first. Every stage keeps one slot and {@code maxPods} is never passed, so with
      * more stages than places it is {@code slotsPerPod} that gives way. With {@code autoscale}, this is where the job starts: at
-     * {@code desired}, brought within the autoscaler's bounds.
+     * {@code desired}, brought within the autoscaler's bounds. RealTime heeds neither {@code desired} nor {@code maxParallelism};
+     * if its stages have to shrink, that is a {@link #shortage}.
      */
     public static SlotPlan of(JobDefinition job, List<StageShape> shapes, int maxParallelism) {
         return of(job, shapes, maxParallelism, Map.of());
@@ -37,12 +42,34 @@ public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
             JobDefinition job, List<StageShape> shapes, int maxParallelism, Map<String, Integer> scaled) {
         Parallelism parallelism = job.parallelism();
         List<StageSlots> wanted = shapes.stream()
-                .map(shape -> wanted(job, shape, maxParallelism, scaled))
+                .map(shape -> job.isRealTime() ? widest(job, shape) : wanted(job, shape, maxParallelism, scaled))
                 .toList();
-        List<StageSlots> stages = fit(wanted, (long) parallelism.maxPods() * parallelism.slotsPerPod());
-        int slots = stages.stream().mapToInt(StageSlots::slots).sum();
-        int pods = (slots + parallelism.slotsPerPod() - 1) / parallelism.slotsPerPod();
-        return new SlotPlan(stages, slots, Math.min(pods, parallelism.maxPods()));
+        SlotPlan fitted = packed(fit(wanted, places(parallelism)), parallelism);
+        return new SlotPlan(fitted.stages, fitted.slots, Math.min(fitted.pods, parallelism.maxPods()));
+    }
+
+    /** What a RealTime job needs, whatever {@code maxPods} allows: a slot for each partition, up to {@code maxPartitions}. */
+    public static SlotPlan ofRealTime(JobDefinition job, List<StageShape> shapes) {
+        return packed(shapes.stream().map(shape -> widest(job, shape)).toList(), job.parallelism());
+    }
+
+    /** Present if the job is RealTime, and its pods cannot hold the slots that it needs. */
+    public static Optional<Problem> shortage(JobDefinition job, List<StageShape> shapes) {
+        Parallelism parallelism = job.parallelism();
+        SlotPlan needed = ofRealTime(job, shapes);
+        if (!job.isRealTime() || needed.slots <= places(parallelism)) {
+            return Optional.empty();
+        }
+        String parts = needed.stages.stream()
+                .map(stage -> stage.slots() + " for " + stage.name())
+                .collect(Collectors.joining(", "));
+        return Optional.of(new Problem(
+                Reason.InsufficientSlots,
+                "RealTime needs " + needed.slots + " slots, which take " + needed.pods + " pods, but maxPods "
+                        + parallelism.maxPods() + " x slotsPerPod " + parallelism.slotsPerPod() + " allows "
+                        + places(parallelism) + ". Raise one of those in spec.parallelism, or lower "
+                        + (shapes.stream().allMatch(StageShape::source) ? "" : "its shufflePartitions or ")
+                        + "a source's maxPartitions. The slots are " + parts));
     }
 
     /**
@@ -63,8 +90,16 @@ public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
         return new Orders(Collections.unmodifiableMap(own));
     }
 
-    private static StageSlots wanted(
-            JobDefinition job, StageShape shape, int maxParallelism, Map<String, Integer> scaled) {
+    private static long places(Parallelism parallelism) {
+        return (long) parallelism.maxPods() * parallelism.slotsPerPod();
+    }
+
+    private static SlotPlan packed(List<StageSlots> stages, Parallelism parallelism) {
+        int slots = stages.stream().mapToInt(StageSlots::slots).sum();
+        return new SlotPlan(stages, slots, (slots + parallelism.slotsPerPod() - 1) / parallelism.slotsPerPod());
+    }
+
+    private static StageSlots widest(JobDefinition job, StageShape shape) {
         StageSlots stage =
                 new StageSlots(shape.name(), shape.partitions(), Math.max(1, shape.partitions()), SlotLimit.PARTITIONS);
         for (Source source : job.sources()) {
@@ -72,6 +107,12 @@ public record SlotPlan(List<StageSlots> stages, int slots, int pods) {
                 stage = cap(stage, source.maxPartitions(), SlotLimit.MAX_PARTITIONS);
             }
         }
+        return stage;
+    }
+
+    private static StageSlots wanted(
+            JobDefinition job, StageShape shape, int maxParallelism, Map<String, Integer> scaled) {
+        StageSlots stage = widest(job, shape);
         int desired = job.parallelism().desired();
         Autoscale autoscale = job.operations().autoscale();
         stage = autoscale == null

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** {@code spec.parallelism}. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record ParallelismSpec(
-        @JsonPropertyDescription("Slots per stage, as far as its partitions allow. kubectl scale sets it. Default: 3.")
+        @JsonPropertyDescription(
+                "Slots per stage, as far as its partitions allow. kubectl scale sets it, and RealTime ignores it. Default: 3.")
         @Default("3")
         @Min(1)
         @Max(Limits.PARTITIONS)
@@ -31,7 +32,7 @@ public record ParallelismSpec(
         Integer slotsPerPod,
 
         @JsonPropertyDescription(
-                "The most pods that the job gets. Stages shrink to fit, to one slot each at least. Default: 16.")
+                "The most pods that the job gets. Stages shrink to fit, to one slot each at least; a RealTime job that does not fit does not start. Default: 16.")
         @Min(1)
         @Max(Limits.PODS)
         @Nullable

@@ -72,6 +72,12 @@ public final class SpecValidator {
                 ErrorRules.read(spec.get("errors"), sources, sinks),
                 OperationRules.read(spec, sources, checkpoint.s3()),
                 json.deepCopy());
+        if (job.isRealTime()) {
+            spec.get("autoscale")
+                    .refuseIfPresent(
+                            "does not go with trigger: RealTime, whose slots follow from the partitions; remove it,"
+                                    + " and size the job with maxPartitions and parallelism.shufflePartitions");
+        }
         checkPod(spec.get("pod").block(PodSpec.class));
         faults.throwIfAny();
         return job;

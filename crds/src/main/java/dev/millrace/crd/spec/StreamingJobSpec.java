@@ -81,7 +81,7 @@ public record StreamingJobSpec(
         ParallelismSpec parallelism,
 
         @JsonPropertyDescription(
-                "Sets the slots per stage from lag and busy time, in place of parallelism.desired. Default: off.")
+                "Sets the slots per stage from lag and busy time, in place of parallelism.desired. RealTime refuses it. Default: off.")
         @Nullable
         AutoscaleSpec autoscale,
 

@@ -63,6 +63,11 @@ public record JobStatus(
         @Nullable
         Long lagSeconds,
 
+        @JsonPropertyDescription(
+                "What the records of the last minute took. Absent if there were none, or unless every partition reports.")
+        @Nullable
+        Latencies latencies,
+
         @JsonPropertyDescription("The position in each partition; the 20 with the most lag if there are more.")
         List<PartitionProgress> progress,
 

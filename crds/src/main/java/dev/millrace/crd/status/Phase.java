@@ -8,5 +8,10 @@ public enum Phase {
     Upgrading,
     Paused,
     Completed,
-    Cancelled
+    Cancelled;
+
+    /** Whether the job has reached Running since it was created or resumed, and is not on its way to a stop. */
+    public boolean isUnderWay() {
+        return this == Running || this == Recovering || this == Upgrading;
+    }
 }

@@ -39,6 +39,7 @@ final class CrdGeneration {
             - {name: Pods, type: string, jsonPath: .status.pods.summary, description: Live and planned worker pods.}
             - {name: Slots, type: string, jsonPath: .status.slots.summary, description: Live and planned slots.}
             - {name: Lag, type: integer, jsonPath: .status.lag, description: Records not yet processed.}
+            - {name: P99, type: integer, jsonPath: .status.latencies.e2eLatencyMs.p99, description: The end-to-end latency in milliseconds that 99% of the last minute's records stayed within.}
             - {name: Checkpoint, type: date, jsonPath: .status.lastCheckpoint.time, description: The newest checkpoint's age.}
             - {name: Age, type: date, jsonPath: .metadata.creationTimestamp, description: The job's age.}
             - {name: Reason, type: string, jsonPath: .status.reason, priority: 1, description: Why the job is in its phase.}

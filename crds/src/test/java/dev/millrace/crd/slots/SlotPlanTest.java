@@ -72,6 +72,36 @@ class SlotPlanTest {
         assertThat(plan.pods()).isEqualTo(2);
     }
 
+    @ParameterizedTest
+    @CsvSource({"0, 8, 2", "1, 28, 7", "2, 48, 12"})
+    void realTimeHeedsNeitherDesiredNorMaxParallelism(int shuffles, int slots, int pods) {
+        JobDefinition job = realTime("{desired: 1}");
+        List<StageShape> shapes = shapes(30, 20, 20).subList(0, 1 + shuffles);
+
+        SlotPlan plan = SlotPlan.of(job, shapes, 2, Map.of("orders", 1));
+
+        assertThat(plan.slots()).isEqualTo(slots);
+        assertThat(plan.pods()).isEqualTo(pods);
+        assertThat(plan.stages().get(0).limitedBy()).isEqualTo(SlotLimit.MAX_PARTITIONS);
+        assertThat(SlotPlan.shortage(job, shapes)).isEmpty();
+    }
+
+    @Test
+    void realTimeIsShortOfSlotsOnlyPastMaxPodsAndThenShrinks() {
+        JobDefinition job = realTime("{maxPods: 6}");
+
+        assertThat(SlotPlan.shortage(job, shapes(30, 16))).isEmpty();
+        assertThat(SlotPlan.shortage(job, shapes(30, 17)).orElseThrow())
+                .hasToString(
+                        "InsufficientSlots: RealTime needs 25 slots, which take 7 pods, but maxPods 6 x slotsPerPod 4 allows 24."
+                                + " Raise one of those in spec.parallelism, or lower its shufflePartitions or a source's maxPartitions."
+                                + " The slots are 8 for orders, 17 for shuffle-1");
+        assertThat(SlotPlan.of(job, shapes(30, 17), 64).stages())
+                .extracting(StageSlots::slots)
+                .containsExactly(8, 16);
+        assertThat(SlotPlan.shortage(job("8", "{maxPods: 1}"), shapes(30, 17))).isEmpty();
+    }
+
     @Test
     void ordersDealEverySlotOnceAndEvenly() {
         Random random = new Random(7);
@@ -100,6 +130,10 @@ class SlotPlanTest {
     private static JobDefinition job(String maxPartitions, String parallelism) {
         return SpecValidator.validate(Specs.set(
                 Specs.set(Specs.smallest(), "/sources/0/maxPartitions", maxPartitions), "/parallelism", parallelism));
+    }
+
+    private static JobDefinition realTime(String parallelism) {
+        return SpecValidator.validate(Specs.set(job("8", parallelism).spec().deepCopy(), "/trigger", "'RealTime'"));
     }
 
     /** The source's partitions, then each shuffle's. */

@@ -119,6 +119,13 @@ class SpecValidatorTest {
         assertThat(SpecJson.toJson(SpecJson.fromJson(spec))).isEqualTo(spec);
     }
 
+    @Test
+    void realTimeRefusesAutoscale() {
+        assertThat(faults(set(set(smallest(), "/trigger", "'RealTime'"), "/autoscale", "{}")))
+                .hasLineCount(1)
+                .startsWith("spec.autoscale: does not go with trigger: RealTime");
+    }
+
     @ParameterizedTest
     @CsvSource(
             quoteCharacter = '`',

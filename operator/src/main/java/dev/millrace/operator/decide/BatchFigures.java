@@ -31,10 +31,14 @@ final class BatchFigures {
                 .orElse(null);
     }
 
-    /** @param lagBefore as the stored status has it */
-    static List<String> advised(List<String> warnings, Fleet fleet, @Nullable Long lagBefore) {
+    /**
+     * @param lagBefore as the stored status has it
+     * @param bounded whether the job's trigger heeds {@code spec.batch}
+     */
+    static List<String> advised(List<String> warnings, Fleet fleet, @Nullable Long lagBefore, boolean bounded) {
         Long lag = new Figures(fleet).lag();
-        boolean due = lag != null
+        boolean due = bounded
+                && lag != null
                 && lagBefore != null
                 && lag > lagBefore
                 && loads(fleet).stream().anyMatch(load -> load.sizeStreak() >= LONG_STREAK);

@@ -12,22 +12,32 @@ import org.jspecify.annotations.Nullable;
  * @param need the errand that {@code ledger} has an attempt at
  * @param answer that of an errand that ended in this round
  * @param resuming whether a stopped job is on its way to running again
+ * @param waitsForSlots whether the job would start, but for {@link Shortages a shortage}
  */
 record Course(
         Ledger ledger,
         Revisions revisions,
         @Nullable Need need,
         @Nullable ErrandResult answer,
-        boolean resuming) {
+        boolean resuming,
+        boolean waitsForSlots) {
+
+    Course(Ledger ledger, Revisions revisions, @Nullable Need need, @Nullable ErrandResult answer, boolean resuming) {
+        this(ledger, revisions, need, answer, resuming, false);
+    }
 
     Course with(Ledger newLedger) {
-        return new Course(newLedger, revisions, need, answer, resuming);
+        return new Course(newLedger, revisions, need, answer, resuming, waitsForSlots);
+    }
+
+    Course waitingForSlots() {
+        return new Course(ledger, revisions, need, answer, resuming, true);
     }
 
     /** Whether the job should have workers. */
     boolean runs() {
         Attempt attempt = ledger.attempt();
-        return ledger.accepted() != null && !stopping() && (attempt == null || !attempt.alone());
+        return ledger.accepted() != null && !stopping() && !waitsForSlots && (attempt == null || !attempt.alone());
     }
 
     /** Whether a job that is stopping keeps the workers that it has, for its errand to drain. */

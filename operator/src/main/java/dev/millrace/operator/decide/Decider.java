@@ -31,6 +31,9 @@ public final class Decider {
         Deletion deletion = seen.deleting() ? Deletion.step(seen, cluster) : null;
         Course course = deletion == null ? Lifecycle.step(seen, cluster) : deletion.course();
         Fleet fleet = Fleet.of(seen, course, cluster.maxParallelism());
+        if (course.runs() && Shortages.keepFromStarting(seen, course.target(), fleet)) {
+            course = course.waitingForSlots();
+        }
         Autoscaler scaled = Autoscaler.step(seen, course, fleet, cluster.maxParallelism());
         if (!Objects.equals(scaled.scaling(), course.ledger().scaling())) {
             course = course.with(course.ledger().withScaling(scaled.scaling()));

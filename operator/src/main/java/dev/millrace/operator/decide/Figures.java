@@ -78,7 +78,7 @@ record Figures(Fleet fleet) {
     @Nullable
     WatermarkStatus watermark() {
         List<TaskReport.Time> times = times(false).isEmpty() ? times(true) : times(false);
-        if (times.isEmpty() || !complete()) {
+        if (times.isEmpty() || !fleet.complete()) {
             return null;
         }
         TaskReport.Time lowest = Collections.min(
@@ -107,7 +107,7 @@ record Figures(Fleet fleet) {
     /** These are totals over the job's life, so the last complete sum stays true. */
     @Nullable
     ErrorCounts errors(@Nullable ErrorCounts before) {
-        if (!complete()) {
+        if (!fleet.complete()) {
             return before == null
                     ? null
                     : new ErrorCounts(
@@ -157,10 +157,6 @@ record Figures(Fleet fleet) {
                 bad.offset(),
                 bad.step(),
                 cause);
-    }
-
-    private boolean complete() {
-        return !fleet.shapes().isEmpty() && fleet.tasksNotRunning() == 0;
     }
 
     private List<PartitionProgress> allProgress() {

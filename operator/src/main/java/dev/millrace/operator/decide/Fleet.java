@@ -95,7 +95,12 @@ record Fleet(
 
     /** Whether every task runs. */
     boolean healthy() {
-        return !shapes.isEmpty() && tasksNotRunning() == 0 && problem().isEmpty();
+        return complete() && problem().isEmpty();
+    }
+
+    /** Whether every partition has a task that reports, and has restored its state. */
+    boolean complete() {
+        return !shapes.isEmpty() && tasksNotRunning() == 0;
     }
 
     boolean retired() {

@@ -43,7 +43,8 @@ final class Statuses {
                                 .or(() -> before.map(JobStatus::warnings))
                                 .orElse(List.of()),
                         fleet,
-                        before.map(JobStatus::lag).orElse(null)),
+                        before.map(JobStatus::lag).orElse(null),
+                        inForce.filter(revision -> revision.job().isRealTime()).isEmpty()),
                 Tally.of(
                         (int) fleet.reports().count(),
                         running.map(SlotPlan::pods).orElse(0)),
@@ -55,6 +56,7 @@ final class Statuses {
                 stages,
                 figures.lag(),
                 figures.lagSeconds(),
+                LatencyFigures.of(fleet),
                 figures.progress(),
                 figures.watermark(),
                 figures.lastCheckpoint(before.map(JobStatus::lastCheckpoint).orElse(null)),

@@ -56,6 +56,7 @@ final class Trials {
             return ledger;
         }
         boolean excused = ledger.stop() != null
+                || Shortages.keepFromStarting(seen, inForce, fleet)
                 || fleet.problem().map(Cause::of).filter(Trials::isOutage).isPresent();
         String since = Times.since(!excused, trial.since(), seen.now());
         Duration allowed = inForce.job().upgrade().rollbackAfter();

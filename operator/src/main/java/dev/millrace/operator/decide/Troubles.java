@@ -60,6 +60,10 @@ final class Troubles {
         }
         fleet.checkpointFailure().ifPresent(faults::add);
         fleet.refreshFailure().ifPresent(faults::add);
+        Shortages.of(inForce, fleet)
+                .map(shortage ->
+                        new Cause(shortage.reason(), shortage.message() + "\nThe job goes on with the slots that fit"))
+                .ifPresent(faults::add);
         Optional.ofNullable(seen.rejections().get(seen.job().disruptionBudget()))
                 .ifPresent(faults::add);
         return faults;

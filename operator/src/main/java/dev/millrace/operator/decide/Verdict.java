@@ -49,6 +49,10 @@ record Verdict(Phase phase, List<Cause> faults, @Nullable Cause step) {
         List<Cause> faults = new ArrayList<>();
         Troubles.ofSpec(course).ifPresent(faults::add);
         Troubles.ofErrand(course).ifPresent(faults::add);
+        // An edit that is being checked may be the cure.
+        if (course.waitsForSlots() && course.need() == null) {
+            Shortages.of(course.target(), fleet).ifPresent(faults::add);
+        }
         if (!course.runs()) {
             Cause step = waitForWorkers(seen)
                     .map(wait -> Cause.of(Reason.Stopping, wait))
@@ -118,7 +122,7 @@ record Verdict(Phase phase, List<Cause> faults, @Nullable Cause step) {
     /** @param displaced whether an errand is at the workers for the sake of another spec */
     private static Phase notRunning(Observation seen, Course course, boolean displaced) {
         Phase before = seen.status() == null ? Phase.Pending : seen.status().phase();
-        if (before != Phase.Running && before != Phase.Recovering && before != Phase.Upgrading) {
+        if (!before.isUnderWay()) {
             return Phase.Pending;
         }
         Accepted accepted = course.ledger().accepted();

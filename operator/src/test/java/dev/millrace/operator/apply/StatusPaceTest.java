@@ -22,6 +22,8 @@ class StatusPaceTest {
             {}                    | 3600 | false
             lag: 6                | 9    | false
             lag: 6                | 10   | true
+            latencies: {e2eLatencyMs: {p99: 7}} | 9  | false
+            latencies: {e2eLatencyMs: {p99: 7}} | 10 | true
             message: other words  | 1    | false
             lag: null             | 0    | true
             phase: Recovering     | 0    | true

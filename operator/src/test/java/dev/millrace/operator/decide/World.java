@@ -93,6 +93,10 @@ final class World {
 
     long end = 100;
     long lagMillis;
+
+    /** By ordinal, what a worker's records took. */
+    final Map<Integer, LatencyReport> latencies = new HashMap<>();
+
     List<TaskReport.BadRecord> badRecords = List.of();
 
     /** The spec that the last errand was given. */
@@ -438,7 +442,14 @@ final class World {
             stages.add(new StageReport(shape, slots, tasks, Collections.nCopies(slots, load)));
         }
         return new WorkerReport(
-                stages, completed, workersFind, checkpointFailure, refreshFailure, draining, false, LatencyReport.NONE);
+                stages,
+                completed,
+                workersFind,
+                checkpointFailure,
+                refreshFailure,
+                draining,
+                false,
+                latencies.getOrDefault(worker.ordinal(), LatencyReport.NONE));
     }
 
     private static Map<String, Integer> slots(WorkerPod worker) {

@@ -49,6 +49,8 @@ public final class LocalRun {
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final long startedAt = System.currentTimeMillis();
     private boolean waiting;
+    private boolean started;
+    private Optional<Problem> shortage = Optional.empty();
     private volatile Supplier<WorkerReport> reports;
 
     /**
@@ -132,6 +134,7 @@ public final class LocalRun {
     private boolean work(OpenJob open, Prepare.Prepared prepared) {
         Site site = open.site(scratch());
         int run = prepared.record().run();
+        refuseToStartShort(site, prepared);
         var savepoints = new LocalSavepoints(site, prepared.record());
         WorkerReport last;
         try (var worker = new Worker(open, prepared, Integer.toString(ordinal), stateDir)) {
@@ -167,6 +170,19 @@ public final class LocalRun {
         return last.retired();
     }
 
+    /** As on Kubernetes, too few slots keep a RealTime job from starting, and do not stop one that runs. */
+    private void refuseToStartShort(Site site, Prepare.Prepared prepared) {
+        Problem refusal =
+                started ? null : SlotPlan.shortage(job, prepared.stages()).orElse(null);
+        started = true;
+        if (refusal != null) {
+            if (workers == 1) {
+                inOwnRun(site, prepared.record().run(), () -> Seal.park(site));
+            }
+            throw new JobException(refusal.reason(), refusal.message());
+        }
+    }
+
     private static boolean hasEnded(WorkerReport report) {
         return report.completed() || pauseOf(report) != null;
     }
@@ -181,6 +197,11 @@ public final class LocalRun {
      * that would pass a source's {@code maxPartitions}.
      */
     private Orders orders(List<StageShape> shapes) {
+        Optional<Problem> found = SlotPlan.shortage(job, shapes);
+        if (!found.equals(shortage)) {
+            shortage = found;
+            found.ifPresent(problem -> LOG.warn("{}. The job goes on with the slots that fit", problem));
+        }
         SlotPlan plan = SlotPlan.of(job, shapes, SlotPlan.DEFAULT_MAX_PARALLELISM);
         Map<String, Integer> slots =
                 new HashMap<>(plan.ordersFor(ordinal, workers).slots());
