@@ -1,6 +1,7 @@
 package dev.millrace.sql;
 
 import dev.millrace.crd.job.Fetcher;
+import dev.millrace.crd.job.Guarantee;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Reason;
@@ -8,6 +9,7 @@ import dev.millrace.crd.job.Sink;
 import dev.millrace.crd.job.Step;
 import dev.millrace.engine.data.Field;
 import dev.millrace.engine.plan.JobPlan;
+import dev.millrace.engine.plan.Stage;
 import dev.millrace.sql.calcite.QueryReader;
 import dev.millrace.sql.codegen.PipelineCompiler;
 import dev.millrace.sql.expr.QueryException;
@@ -75,12 +77,27 @@ public final class Planner {
             throw new JobException(Reason.InvalidSpec, unread + ": no sink reads it; select from it, or remove it");
         });
         digests.putAll(code.digests());
+        List<Stage> compiled = stages.compile(sources);
+        if (job.guarantee() == Guarantee.AT_LEAST_ONCE) {
+            stages.refuseShuffledRetractions();
+        }
         return new JobPlan(
-                stages.compile(sources),
+                compiled,
                 Collections.unmodifiableMap(tables),
                 job.steps().stream().map(Step::name).collect(Collectors.toUnmodifiableSet()),
                 Collections.unmodifiableMap(digests),
-                Terms.concat(code.warnings(), stages.warnings()));
+                Terms.concat(Terms.concat(latencyWarnings(), code.warnings()), stages.warnings()),
+                job.isRealTime());
+    }
+
+    private List<String> latencyWarnings() {
+        return job.steps().stream()
+                .filter(step ->
+                        job.isRealTime() && step.body() instanceof Step.Process process && !process.deterministic())
+                .map(
+                        step -> "step " + step.name()
+                                + ": in RealTime, each of its results waits for a checkpoint; set deterministic: true if the same input always gives the same output and state")
+                .toList();
     }
 
     private Query step(Step step) {

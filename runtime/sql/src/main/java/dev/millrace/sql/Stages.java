@@ -5,6 +5,7 @@ import dev.millrace.crd.job.LookupTable;
 import dev.millrace.crd.job.Reason;
 import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.EventTime;
+import dev.millrace.engine.plan.Keyed;
 import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.Output;
 import dev.millrace.engine.plan.Pipeline;
@@ -98,6 +99,18 @@ final class Stages {
 
     List<String> warnings() {
         return warnings;
+    }
+
+    /** A retraction that arrived twice would take back a row that stands, which is worse than counting one twice. */
+    void refuseShuffledRetractions() {
+        for (Node node : nodes.values()) {
+            if (node.operation().operator().inputs().stream().anyMatch(Keyed::updating)) {
+                throw refusal(
+                        node.operation(),
+                        "stage " + node.name()
+                                + " reads rows that can be retracted, and under guarantee: AtLeastOnce a retraction could arrive twice; use ExactlyOnce");
+            }
+        }
     }
 
     private void connect(Node node) {

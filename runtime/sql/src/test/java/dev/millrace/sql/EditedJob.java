@@ -122,7 +122,10 @@ final class EditedJob implements AutoCloseable {
         sources.forEach((name, task) -> facts.put(name, task.facts()));
         for (var reader : readers.entrySet()) {
             for (int i = 0; i < partitions; i++) {
-                reader.getValue().get(i).snapshot(folder("saved", reader.getKey(), i));
+                reader.getValue()
+                        .get(i)
+                        .snapshot(folder("saved", reader.getKey(), i))
+                        .run();
             }
         }
         stop();

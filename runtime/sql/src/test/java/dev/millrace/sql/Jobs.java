@@ -110,9 +110,19 @@ final class Jobs {
 
     /** The job with a jar, and the functions. */
     static JobDefinition withCode(JobDefinition job, List<UserFunction> functions) {
+        return with(
+                job, functions, List.of(new Jar(new Location.File("code.jar"), null)), job.trigger(), job.guarantee());
+    }
+
+    static JobDefinition with(JobDefinition job, Trigger trigger, Guarantee guarantee) {
+        return with(job, job.functions(), job.jars(), trigger, guarantee);
+    }
+
+    private static JobDefinition with(
+            JobDefinition job, List<UserFunction> functions, List<Jar> jars, Trigger trigger, Guarantee guarantee) {
         return new JobDefinition(
-                job.trigger(),
-                job.guarantee(),
+                trigger,
+                guarantee,
                 job.timeZone(),
                 0,
                 null,
@@ -120,7 +130,7 @@ final class Jobs {
                 List.of(),
                 job.steps(),
                 functions,
-                List.of(new Jar(new Location.File("code.jar"), null)),
+                jars,
                 job.sinks(),
                 null,
                 null,

@@ -20,7 +20,10 @@ final class Reports {
 
     /** @param slots by stage */
     static WorkerReport merge(
-            JobWatch.View view, Map<String, List<SlotStatus>> slots, @Nullable String refreshFailure) {
+            JobWatch.View view,
+            Map<String, List<SlotStatus>> slots,
+            @Nullable String refreshFailure,
+            LatencyReport latencies) {
         List<SlotStatus> all = slots.values().stream().flatMap(List::stream).toList();
         List<StageReport> stages = view.shapes().stream()
                 .map(shape -> stage(
@@ -48,7 +51,7 @@ final class Reports {
                 refreshFailure,
                 view.draining(),
                 view.retired(),
-                LatencyReport.NONE);
+                latencies);
     }
 
     private static StageReport stage(StageShape shape, List<SlotStatus> slots, List<Long> ends) {

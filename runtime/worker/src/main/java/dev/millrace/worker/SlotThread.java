@@ -1,5 +1,6 @@
 package dev.millrace.worker;
 
+import dev.millrace.connectors.kafka.Delivery;
 import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.connectors.kafka.SlotIdentity;
 import dev.millrace.crd.protocol.SlotLoad;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Drives one {@link Slot} from its connection to its close. */
@@ -40,8 +42,13 @@ final class SlotThread {
         this.runtime = runtime;
         this.stage = stage;
         this.signals = signals;
-        this.identity =
-                new SlotIdentity(topic.topic(), topic.group(), member, names.transactionalId(stage.name(), member));
+        this.identity = new SlotIdentity(
+                topic.topic(),
+                topic.group(),
+                member,
+                Stream.of("", "b")
+                        .map(turn -> names.transactionalId(stage.name(), member + turn))
+                        .toList());
         this.startup = new Startup(runtime.job(), stop);
         this.ended = Threads.run(
                 stage.name() + "-" + member, () -> startup.await(this::connect).ifPresent(this::drive));
@@ -49,10 +56,7 @@ final class SlotThread {
 
     private Optional<SlotClient> connect() {
         return Optional.of(runtime.cluster()
-                .connect(
-                        identity,
-                        runtime.job().batch().maxDuration(),
-                        runtime.memory().clientBytesPerSlot()));
+                .connect(identity, Delivery.of(runtime.job()), runtime.memory().clientBytesPerSlot()));
     }
 
     private void drive(SlotClient client) {

@@ -14,6 +14,7 @@ import dev.millrace.engine.state.StateStores;
 import dev.millrace.worker.errand.Prepare;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.slot.JobRuntime;
+import dev.millrace.worker.slot.LatencyMeter;
 import dev.millrace.worker.slot.MemoryShares;
 import dev.millrace.worker.slot.Problems;
 import dev.millrace.worker.slot.SlotStatus;
@@ -82,6 +83,7 @@ public final class Worker implements AutoCloseable {
                 stores,
                 runFolder(stateDir, record),
                 memory,
+                new LatencyMeter(InstantSource.system()),
                 background,
                 InstantSource.system(),
                 problem -> halt.compareAndSet(null, problem));
@@ -185,7 +187,11 @@ public final class Worker implements AutoCloseable {
         Map<String, List<SlotStatus>> statuses = new HashMap<>();
         slots.forEach((key, slot) -> statuses.computeIfAbsent(key.stage(), stage -> new ArrayList<>())
                 .add(slot.status()));
-        return Reports.merge(watch.view(), statuses, runtime.tables().refreshFailure());
+        return Reports.merge(
+                watch.view(),
+                statuses,
+                runtime.tables().refreshFailure(),
+                runtime.latencies().report());
     }
 
     /** Has every slot commit, checkpoint and leave its group, within 20 s. */

@@ -13,9 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -33,10 +30,10 @@ class ContinuousIT {
         job = new EventJob(folder);
     }
 
-    @ParameterizedTest(name = "{0}, async: {1}")
-    @CsvSource({"RocksDB, true", "Memory, false"})
-    void workersJoinAndLeaveUnderLoad(String backend, boolean async) {
-        job.with("/stateStore/backend", backend).with("/checkpoint/async", async);
+    @ParameterizedTest(name = "{0}, {1}, async: {2}")
+    @CsvSource({"RealTime, RocksDB, true", "Continuous, Memory, false"})
+    void workersJoinAndLeaveUnderLoad(String trigger, String backend, boolean async) {
+        job.with("/trigger", trigger).with("/stateStore/backend", backend).with("/checkpoint/async", async);
         try (var first = new ThreadWorker(job, 0, 2)) {
             try (var feed = new Feed(job)) {
                 for (int round = 0; round < 2; round++) {
@@ -59,7 +56,7 @@ class ContinuousIT {
     @Test
     void aLastingFaultOfAStatefulStageStaysInTheReportUntilItIsMended() throws Exception {
         // A compacted topic refuses the windows' records, which have no key.
-        setCleanupPolicyOfWindows("compact");
+        job.setCleanupPolicy("windows", "compact");
         job.with("/parallelism/desired", 1).send(600);
 
         try (var worker = new ThreadWorker(job)) {
@@ -69,20 +66,10 @@ class ContinuousIT {
                 assertThat(worker.report().problem()).isNotNull();
             }
 
-            setCleanupPolicyOfWindows("delete");
+            job.setCleanupPolicy("windows", "delete");
             job.awaitExactResults();
             Eventually.holds(() -> assertThat(worker.report().problem()).isNull());
         }
-    }
-
-    private void setCleanupPolicyOfWindows(String policy) throws Exception {
-        var topic = new ConfigResource(ConfigResource.Type.TOPIC, job.name() + "-windows");
-        var change = new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET);
-        job.topics()
-                .admin()
-                .incrementalAlterConfigs(Map.of(topic, List.of(change)))
-                .all()
-                .get();
     }
 
     @Test

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Workers in processes of their own are killed and frozen under load, with their checkpoints in S3. */
 class CrashIT {
@@ -52,10 +52,27 @@ class CrashIT {
                         Map.of("endpoint", s3.endpoint().toString(), "region", "us-east-1", "pathStyle", true));
     }
 
-    @ParameterizedTest(name = "async: {0}")
-    @ValueSource(booleans = {true, false})
-    void aKilledWorkerComesBackFromS3WithEveryRowOnce(boolean async) throws IOException {
-        job.with("/checkpoint/async", async);
+    @ParameterizedTest
+    @CsvSource({"Continuous, ExactlyOnce, false", "RealTime, ExactlyOnce, true", "RealTime, AtLeastOnce, true"})
+    void aKilledWorkerComesBackFromS3(String trigger, String guarantee, boolean async) throws IOException {
+        killTwice(trigger, guarantee, async);
+    }
+
+    @ParameterizedTest
+    @Tag("slow")
+    @CsvSource({
+        "Continuous, ExactlyOnce, true",
+        "RealTime, ExactlyOnce, false",
+        "Continuous, AtLeastOnce, true",
+        "RealTime, AtLeastOnce, false"
+    })
+    void aKilledWorkerComesBackUnderTheOtherSettings(String trigger, String guarantee, boolean async)
+            throws IOException {
+        killTwice(trigger, guarantee, async);
+    }
+
+    private void killTwice(String trigger, String guarantee, boolean async) throws IOException {
+        job.with("/trigger", trigger).with("/guarantee", guarantee).with("/checkpoint/async", async);
         try (var feed = new Feed(job)) {
             for (int kill = 0; kill < 2; kill++) {
                 try (var worker = start(0, 1)) {
@@ -66,13 +83,25 @@ class CrashIT {
         }
         try (var worker = start(0, 1)) {
             job.send(100);
-            job.awaitExactResults();
+            job.awaitGuaranteedResults();
             assertThat(worker.log()).contains("Restoring " + EventJob.TOTALS_STAGE);
         }
     }
 
     @Test
     void aFrozenWorkerThatWakesAfterItsReplacementCommitsNothingAndExits() throws IOException {
+        replaceAFrozenWorker("RealTime", "ExactlyOnce");
+    }
+
+    @ParameterizedTest
+    @Tag("slow")
+    @CsvSource({"Continuous, ExactlyOnce", "RealTime, AtLeastOnce"})
+    void aFrozenWorkerDoesNoHarmUnderTheOtherSettings(String trigger, String guarantee) throws IOException {
+        replaceAFrozenWorker(trigger, guarantee);
+    }
+
+    private void replaceAFrozenWorker(String trigger, String guarantee) throws IOException {
+        job.with("/trigger", trigger).with("/guarantee", guarantee);
         try (var zombie = start(0, 1);
                 var feed = new Feed(job)) {
             awaitProgress();
@@ -91,13 +120,16 @@ class CrashIT {
         // A restore shows that the zombie has deleted none of its successor's files.
         try (var worker = start(0, 1)) {
             job.send(100);
-            job.awaitExactResults();
+            job.awaitGuaranteedResults();
         }
     }
 
-    @Test
+    @ParameterizedTest
     @Tag("slow")
-    void aFrozenWorkersPartitionsMoveToAnotherAndItRejoinsWhenItWakes() throws IOException {
+    @CsvSource({"Continuous, ExactlyOnce", "RealTime, ExactlyOnce", "RealTime, AtLeastOnce"})
+    void aFrozenWorkersPartitionsMoveToAnotherAndItRejoinsWhenItWakes(String trigger, String guarantee)
+            throws IOException {
+        job.with("/trigger", trigger).with("/guarantee", guarantee);
         try (var first = start(0, 2);
                 var second = start(1, 2)) {
             try (var feed = new Feed(job)) {
@@ -110,7 +142,7 @@ class CrashIT {
                 awaitMembers(2);
                 awaitProgress();
             }
-            job.awaitExactResults();
+            job.awaitGuaranteedResults();
         }
     }
 

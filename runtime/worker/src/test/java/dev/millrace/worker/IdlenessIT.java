@@ -10,14 +10,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -82,7 +78,7 @@ class IdlenessIT {
         job.topics().produce(job.name(), 1, List.of(event(0), event(100_000)));
         // A compacted topic refuses rows without a key. Only the backlog has any for it, so the others run ahead.
         job.with("/sinks/0/sql", "SELECT id FROM events WHERE id BETWEEN 5000 AND 9999");
-        setCleanupPolicyOfCopies("compact");
+        job.setCleanupPolicy("copies", "compact");
 
         try (var worker = new ThreadWorker(job)) {
             Eventually.holds(() -> assertThat(worker.report().problem()).isNotNull());
@@ -96,20 +92,10 @@ class IdlenessIT {
             });
             assertThat(windowed()).isLessThan(5002);
 
-            setCleanupPolicyOfCopies("delete");
+            job.setCleanupPolicy("copies", "delete");
             Eventually.holds(() -> assertThat(windowed()).isEqualTo(rows + 1));
             assertThat(worker.tasks(WINDOWS)).allMatch(task -> task.counts().late() == 0);
         }
-    }
-
-    private void setCleanupPolicyOfCopies(String policy) throws Exception {
-        var topic = new ConfigResource(ConfigResource.Type.TOPIC, job.name() + "-copies");
-        var change = new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET);
-        job.topics()
-                .admin()
-                .incrementalAlterConfigs(Map.of(topic, List.of(change)))
-                .all()
-                .get();
     }
 
     /** How many rows the closed windows hold. */

@@ -27,7 +27,8 @@ final class ClientSettings {
 
     private static final int MIB = 1 << 20;
     private static final int MAX_IN_FLIGHT = 5;
-    private static final SlotIdentity ANY_SLOT = new SlotIdentity("topic", "group", "member", "id");
+    private static final SlotIdentity ANY_SLOT = new SlotIdentity("topic", "group", "member", List.of("id"));
+    private static final int RECORD_OVERHEAD_BYTES = 100;
 
     private final KafkaSettings kafka;
 
@@ -56,7 +57,8 @@ final class ClientSettings {
         config.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         // One fetch is being processed while the next arrives.
         config.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, (int) clamp(bufferBytes / 4, MIB, 16 * MIB));
-        withJobProperties(config, ConsumerConfig.configNames(), slot.transactionalId());
+        withJobProperties(
+                config, ConsumerConfig.configNames(), slot.transactionalIds().get(0));
         // Under the newer group protocol, a restarted member cannot replace its predecessor until the session expires.
         config.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
         config.put(ConsumerConfig.GROUP_ID_CONFIG, slot.group());
@@ -69,18 +71,40 @@ final class ClientSettings {
         return config;
     }
 
-    Map<String, Object> producer(SlotIdentity slot, Duration maxBatchDuration, long bufferBytes) {
+    List<Map<String, Object>> producers(SlotIdentity slot, Delivery delivery, long bufferBytes) {
+        List<String> ids = delivery.transactional() && delivery.prompt()
+                ? slot.transactionalIds()
+                : slot.transactionalIds().subList(0, 1);
+        return ids.stream()
+                .map(id -> producer(id, delivery, bufferBytes / ids.size()))
+                .toList();
+    }
+
+    int maxRecordBytes() {
+        return (int) number(
+                        Map.copyOf(kafka.properties()),
+                        ProducerConfig.configDef(),
+                        ProducerConfig.MAX_REQUEST_SIZE_CONFIG)
+                - RECORD_OVERHEAD_BYTES;
+    }
+
+    private Map<String, Object> producer(String id, Delivery delivery, long bufferBytes) {
         Map<String, Object> config = new HashMap<>();
         config.put(ProducerConfig.BATCH_SIZE_CONFIG, 64 * 1024);
-        // A commit sends what lingers, so this delays nothing that a read_committed reader could see.
-        config.put(ProducerConfig.LINGER_MS_CONFIG, 50);
+        // A commit sends what lingers, so this delays nothing beyond its batch.
+        config.put(ProducerConfig.LINGER_MS_CONFIG, delivery.prompt() ? 0 : 50);
         config.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 20_000);
         config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, clamp(bufferBytes / 2, 4 * MIB, 32 * MIB));
-        withJobProperties(config, ProducerConfig.configNames(), slot.transactionalId());
-        config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, slot.transactionalId());
-        config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, (int)
-                FAILURE_DETECTION.plus(maxBatchDuration).toMillis());
+        withJobProperties(config, ProducerConfig.configNames(), id);
+        // Stated, so that a property at odds with it is refused and does not turn it off: retries must keep frames in
+        // order.
+        config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        if (delivery.transactional()) {
+            config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, id);
+            config.put(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, (int)
+                    FAILURE_DETECTION.plus(delivery.maxBatchDuration()).toMillis());
+        }
         return config;
     }
 
@@ -140,7 +164,7 @@ final class ClientSettings {
                     "(" + session + ") must be more than heartbeat.interval.ms (" + heartbeat
                             + "), and that more than 0");
         }
-        Map<String, Object> producer = producer(ANY_SLOT, Duration.ZERO, 0);
+        Map<String, Object> producer = producer("id", new Delivery(true, false, Duration.ZERO), 0);
         ConfigDef ofProducer = ProducerConfig.configDef();
         if (number(producer, ofProducer, ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION) > MAX_IN_FLIGHT) {
             throw invalid(

@@ -1,6 +1,5 @@
 package dev.millrace.connectors.kafka;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -69,7 +68,7 @@ public interface Cluster extends AutoCloseable {
     /** Deletes the groups, members and all, and the topics whose names match. */
     void deleteAll(Predicate<String> names);
 
-    SlotClient connect(SlotIdentity identity, Duration maxBatchDuration, long bufferBytes);
+    SlotClient connect(SlotIdentity identity, Delivery delivery, long bufferBytes);
 
     @Override
     void close();

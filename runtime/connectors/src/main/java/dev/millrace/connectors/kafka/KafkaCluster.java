@@ -303,11 +303,15 @@ public final class KafkaCluster implements Cluster {
     }
 
     @Override
-    public SlotClient connect(SlotIdentity identity, Duration maxBatchDuration, long bufferBytes) {
+    public SlotClient connect(SlotIdentity identity, Delivery delivery, long bufferBytes) {
+        List<Map<String, Object>> producers = settings.producers(identity, delivery, bufferBytes);
         return new KafkaSlotClient(
                 identity.topic(),
                 settings.consumer(identity, bufferBytes),
-                settings.producer(identity, maxBatchDuration, bufferBytes));
+                member -> delivery.transactional()
+                        ? new TransactionalOutbox(member, producers)
+                        : new PlainOutbox(member, producers.get(0)),
+                settings.maxRecordBytes());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.connectors.kafka;
 
+import dev.millrace.connectors.kafka.SlotClient.Header;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Arrays;
@@ -11,22 +12,18 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,21 +34,24 @@ final class KafkaSlotClient implements SlotClient {
     private static final Duration BRIEFLY = Duration.ofSeconds(1);
 
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
-    private static final int DEFAULT_MAX_REQUEST_BYTES = 1 << 20;
-    private static final int RECORD_OVERHEAD_BYTES = 100;
 
     private final String topic;
     private final KafkaConsumer<ByteBuffer, byte[]> consumer;
-    private final Map<String, Object> producerConfig;
+    private final Outbox outbox;
+    private final int maxRecordBytes;
     private @Nullable Listener listener;
-    private @Nullable KafkaProducer<byte[], byte[]> producer;
-    private boolean inTransaction;
 
-    KafkaSlotClient(String topic, Map<String, Object> consumerConfig, Map<String, Object> producerConfig) {
+    /** @param outbox makes the writing half, for the group's member that it is given */
+    KafkaSlotClient(
+            String topic,
+            Map<String, Object> consumerConfig,
+            Function<KafkaConsumer<?, ?>, Outbox> outbox,
+            int maxRecordBytes) {
         this.topic = topic;
-        this.producerConfig = producerConfig;
+        this.maxRecordBytes = maxRecordBytes;
         // Keys are read only for dead letters, and as buffers they are not copied until then.
         this.consumer = new KafkaConsumer<>(consumerConfig, new ByteBufferDeserializer(), new ByteArrayDeserializer());
+        this.outbox = outbox.apply(consumer);
     }
 
     @Override
@@ -152,20 +152,15 @@ final class KafkaSlotClient implements SlotClient {
 
     @Override
     public void ensureProducer() {
-        if (producer == null) {
-            producer = new KafkaProducer<>(producerConfig, new ByteArraySerializer(), new ByteArraySerializer());
-            producer.initTransactions();
-        }
+        outbox.ensureProducer();
     }
 
     @Override
     public int maxRecordBytes() {
-        Object limit = producerConfig.getOrDefault(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, DEFAULT_MAX_REQUEST_BYTES);
-        return Integer.parseInt(limit.toString().trim()) - RECORD_OVERHEAD_BYTES;
+        return maxRecordBytes;
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes the commit fail.
     public void send(
             String to,
             @Nullable Integer partition,
@@ -176,7 +171,12 @@ final class KafkaSlotClient implements SlotClient {
         for (int i = 0; i < headers.size(); i++) {
             record.headers().add(headers.get(i).name(), headers.get(i).value());
         }
-        transaction().send(record);
+        outbox.send(record);
+    }
+
+    @Override
+    public void whenDelivered(Runnable action) {
+        outbox.whenDelivered(action);
     }
 
     @Override
@@ -184,56 +184,24 @@ final class KafkaSlotClient implements SlotClient {
         if (positions.isEmpty()) {
             throw new IllegalArgumentException("a commit without offsets would not be fenced");
         }
-        KafkaProducer<byte[], byte[]> transaction = transaction();
-        try {
-            transaction.sendOffsetsToTransaction(Offsets.of(topic, positions), consumer.groupMetadata());
-        } catch (KafkaException e) {
-            if (!KafkaFaults.isCausedBy(e, CommitFailedException.class)) {
-                throw e;
-            }
-            abort();
-            return false;
-        }
-        transaction.commitTransaction();
-        inTransaction = false;
-        return true;
-    }
-
-    private KafkaProducer<byte[], byte[]> transaction() {
-        KafkaProducer<byte[], byte[]> current = Objects.requireNonNull(producer, "no producer");
-        if (!inTransaction) {
-            current.beginTransaction();
-            inTransaction = true;
-        }
-        return current;
+        return outbox.commit(Offsets.of(topic, positions));
     }
 
     @Override
     public void abort() {
-        if (inTransaction) {
-            transaction().abortTransaction();
-            inTransaction = false;
-        }
+        outbox.abort();
     }
 
     @Override
     public void dropProducer() {
-        KafkaProducer<byte[], byte[]> dropped = producer;
-        producer = null;
-        inTransaction = false;
-        if (dropped != null) {
-            dropped.close(Duration.ZERO);
-        }
+        outbox.close(Duration.ZERO);
     }
 
     @Override
     public void close() {
         listener = null;
         try {
-            if (producer != null) {
-                // Closing in good order aborts an open transaction.
-                producer.close(CLOSE_TIMEOUT);
-            }
+            outbox.close(CLOSE_TIMEOUT);
         } finally {
             // A static member would otherwise keep its partitions until its session expires.
             consumer.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
@@ -275,6 +243,12 @@ final class KafkaSlotClient implements SlotClient {
             byte[] copy = new byte[key.remaining()];
             key.duplicate().get(copy);
             return copy;
+        }
+
+        @Override
+        public byte @Nullable [] header(int index, String name) {
+            var found = records.get(index).headers().lastHeader(name);
+            return found == null ? null : found.value();
         }
 
         @Override

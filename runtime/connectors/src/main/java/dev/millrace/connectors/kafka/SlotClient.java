@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A slot's member of its stage's group, and its transactional producer. One thread uses it. A method that fails throws what
+ * A slot's member of its stage's group, and its producer, which is transactional under ExactlyOnce. One thread uses it. A method that fails throws what
  * {@link KafkaFaults} can explain.
  */
 public interface SlotClient extends AutoCloseable {
@@ -53,8 +53,7 @@ public interface SlotClient extends AutoCloseable {
     /** The most bytes of key, value and headers that {@link #send} takes. */
     int maxRecordBytes();
 
-    /**
-     * Adds a record to the transaction, which it begins if need be.
+    /** Sends a record: under ExactlyOnce in the transaction, which it begins if need be.
      *
      * @param partition null to choose as Kafka's producer does
      */
@@ -65,14 +64,18 @@ public interface SlotClient extends AutoCloseable {
             byte @Nullable [] value,
             List<Header> headers);
 
+    /** Runs an action, on any thread, once readers can have what was sent since the last call; never, if that is aborted or lost. */
+    void whenDelivered(Runnable action);
+
     /**
      * Commits what was sent, with the positions. If it throws, the outcome is unknown.
      *
      * @param positions not empty, since they are what Kafka checks this member's generation on
-     * @return false if the group has moved on to another generation; the transaction has then been aborted
+     * @return false if the group has moved on to another generation; a transaction has then been aborted
      */
     boolean commit(Map<Integer, Position> positions);
 
+    /** Takes back what was sent in a transaction. */
     void abort();
 
     /** Gives the producer up after a failure, without waiting for the brokers. */
@@ -117,5 +120,8 @@ public interface SlotClient extends AutoCloseable {
         byte @Nullable [] key(int index);
 
         List<Header> headers(int index);
+
+        /** The value of the last header of that name, if there is one. */
+        byte @Nullable [] header(int index, String name);
     }
 }

@@ -112,7 +112,8 @@ record Table(Codecs.Decoder decoder, Codecs.Encoder encoder, Row row) {
             Output.ToSink output = new Output.ToSink("out", fields, key, false);
             SourceStage stage = new SourceStage(
                     "in", fields, decoded, null, (outputs, surroundings) -> outputs.get(0), List.of(output));
-            Codecs codecs = JobCodecs.of(job, new JobPlan(List.of(stage), Map.of(), Set.of(), Map.of(), List.of()));
+            Codecs codecs =
+                    JobCodecs.of(job, new JobPlan(List.of(stage), Map.of(), Set.of(), Map.of(), List.of(), false));
             return new Table(codecs.decoder(stage), codecs.encoder(output), new Row(fields.size()));
         }
     }

@@ -29,6 +29,11 @@ public final class Envelope {
         return new BinaryReader().wrap(bytes, SIZE);
     }
 
+    /** Of bytes that have been {@linkplain #open opened}. */
+    public static int version(BinaryReader content) {
+        return Byte.toUnsignedInt(content.array()[0]);
+    }
+
     /**
      * Refuses what a later release wrote.
      *

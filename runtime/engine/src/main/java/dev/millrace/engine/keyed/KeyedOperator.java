@@ -21,7 +21,6 @@ import dev.millrace.engine.plan.Time;
 import dev.millrace.engine.plan.Window;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.state.Buckets;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
 
@@ -32,17 +31,23 @@ public final class KeyedOperator implements Operator {
     private final Timeline events;
     private final Timeline clock;
     private final Logic logic;
+    private final boolean rowByRow;
     private final Arrival arrival = new Arrival();
 
-    /** @param heldBytes the heap for results that wait for the end of the batch */
+    /**
+     * @param rowByRow whether each row's results are emitted before the next row is taken
+     * @param heldBytes the heap for results that wait for the end of the batch
+     */
     public KeyedOperator(
             StatefulStage stage,
+            boolean rowByRow,
             Surroundings surroundings,
             Buckets buckets,
             LongSupplier heldBytes,
             RowConsumer out,
             Rejects rejects) {
         this.buckets = buckets;
+        this.rowByRow = rowByRow;
         workspace = new Workspace(buckets, stage.ttl(), out, rejects);
         events = workspace.timeline(Time.Domain.EVENT);
         clock = workspace.timeline(Time.Domain.PROCESSING);
@@ -136,6 +141,9 @@ public final class KeyedOperator implements Operator {
             workspace.spend(0);
             workspace.rejects().badEntry(e, arrival.frame(), arrival.start());
         }
+        if (rowByRow) {
+            logic.flush();
+        }
     }
 
     private void fire(Timer timer) {
@@ -175,10 +183,16 @@ public final class KeyedOperator implements Operator {
     }
 
     @Override
-    public void snapshot(Path folder, ByteSink facts) throws IOException {
-        buckets.snapshot(folder, facts);
+    public int prepareSnapshot() {
+        return buckets.prepareSnapshot();
+    }
+
+    @Override
+    public Runnable snapshot(Path folder, ByteSink facts) {
+        Runnable files = buckets.snapshot(folder, facts);
         workspace.write(facts);
         arrival.write(facts);
+        return files;
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.millrace.engine.state.KeyBatch;
 import dev.millrace.engine.state.StateStores;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What both aggregate operators do: apply entries to groups, a batch at a time, and turn groups into result rows. */
 final class AggregateState {
@@ -73,7 +74,8 @@ final class AggregateState {
         batch.add(space, entry.keyOffset(), entry.keyLength());
     }
 
-    void applyBatch(Frame frame) {
+    /** @param each gets a group's result after each of its entries; null if results wait */
+    void applyBatch(Frame frame, @Nullable RowConsumer each) {
         cache.resolve(batch);
         values.wrap(frame.bytes(), 0);
         boolean partials = frame.kind() == Frame.Kind.PARTIALS;
@@ -89,6 +91,9 @@ final class AggregateState {
             } catch (BadRowException e) {
                 refused[i] = true;
                 rejects.badEntry(e, frame, entryStarts[i]);
+            }
+            if (each != null && !refused[i]) {
+                emit(batch.table(i), batch.entry(i), each);
             }
         }
     }

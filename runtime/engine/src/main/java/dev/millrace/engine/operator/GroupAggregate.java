@@ -13,7 +13,6 @@ import dev.millrace.engine.state.KeyBatch;
 import dev.millrace.engine.state.MarkedEntries;
 import dev.millrace.engine.state.Prefetcher;
 import dev.millrace.engine.state.StateStores;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +29,13 @@ public final class GroupAggregate implements Operator {
     private final RowConsumer out;
     private final Prefetcher prefetcher = new Prefetcher();
     private @Nullable MarkedEntries unsent;
+    private final boolean rowByRow;
     private boolean muted;
 
+    /** @param rowByRow whether each entry gives a result at once, so that none is ever unsent */
     public GroupAggregate(
             Aggregation aggregation,
+            boolean rowByRow,
             StateStores stores,
             Path folder,
             LongSupplier budget,
@@ -42,6 +44,7 @@ public final class GroupAggregate implements Operator {
         this.state = new AggregateState(aggregation, stores, folder, budget, rejects);
         this.cache = state.cache();
         this.out = out;
+        this.rowByRow = rowByRow;
     }
 
     @Override
@@ -61,8 +64,8 @@ public final class GroupAggregate implements Operator {
                 entries.next();
                 state.include(GROUPS, entries, entries.valueOffset());
             }
-            state.applyBatch(frame);
-            if (!muted) {
+            state.applyBatch(frame, rowByRow && !muted ? out : null);
+            if (!rowByRow && !muted) {
                 markUnsent(batch);
             }
         }
@@ -144,8 +147,13 @@ public final class GroupAggregate implements Operator {
     }
 
     @Override
-    public void snapshot(Path folder, ByteSink facts) throws IOException {
-        cache.snapshot(folder, facts);
+    public int prepareSnapshot() {
+        return cache.prepareSnapshot();
+    }
+
+    @Override
+    public Runnable snapshot(Path folder, ByteSink facts) {
+        return cache.snapshot(folder, facts);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.millrace.engine.operator;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.shuffle.Frame;
-import java.io.IOException;
 import java.nio.file.Path;
 
 /**
@@ -32,8 +31,14 @@ public interface Operator extends AutoCloseable {
 
     long lateRows();
 
-    /** Makes the folder and puts the state in it, all but a few facts, which the caller keeps for {@link #restore}. */
-    void snapshot(Path folder, ByteSink facts) throws IOException;
+    /** Copies a bounded share of what has changed for the next snapshot, and returns how many entries are left. */
+    int prepareSnapshot();
+
+    /**
+     * Takes the state as it is. The result makes the folder and puts it there, on any thread; all but a few facts, which the caller
+     * keeps for {@link #restore}.
+     */
+    Runnable snapshot(Path folder, ByteSink facts);
 
     /** The caller then repeats its last {@link #advance}. */
     void restore(BinaryReader facts);

@@ -15,7 +15,6 @@ import dev.millrace.engine.state.KeyBatch;
 import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.time.Slices;
 import dev.millrace.engine.time.Watermarks;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.LongSupplier;
@@ -81,7 +80,7 @@ public final class WindowAggregate implements Operator {
                     state.include(start, entries, value.position());
                 }
             }
-            state.applyBatch(frame);
+            state.applyBatch(frame, null);
         }
     }
 
@@ -130,10 +129,16 @@ public final class WindowAggregate implements Operator {
     }
 
     @Override
-    public void snapshot(Path folder, ByteSink facts) throws IOException {
-        cache.snapshot(folder, facts);
+    public int prepareSnapshot() {
+        return cache.prepareSnapshot();
+    }
+
+    @Override
+    public Runnable snapshot(Path folder, ByteSink facts) {
+        Runnable files = cache.snapshot(folder, facts);
         Binary.writeLong(facts, lateRows);
         Binary.writeOptionalBytes(facts, closing == null ? null : closing.position());
+        return files;
     }
 
     @Override

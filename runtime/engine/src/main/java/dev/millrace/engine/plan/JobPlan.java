@@ -16,13 +16,15 @@ import java.util.Set;
  * @param digests by sink name, a hash of what the sink computes and from what. It ignores how the SQL is laid out, and
  *     stays the same from release to release. Likewise for users' code, under {@code jars[INDEX]} and {@code functions[NAME]}
  * @param warnings such as state that grows without bound
+ * @param rowByRow whether nothing is combined before a shuffle, and each update of a key is emitted. The state is the same either way
  */
 public record JobPlan(
         List<Stage> stages,
         Map<String, List<Field>> tables,
         Set<String> steps,
         Map<String, String> digests,
-        List<String> warnings) {
+        List<String> warnings,
+        boolean rowByRow) {
 
     /** The stages that the given one writes to, directly or through others, and itself if it has state. */
     public List<StatefulStage> from(Stage start) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Names a bucket, and begins the store's keys for its entries: a hash, the length of the rest, the kind, the qualifier and
  * the key. The hash is what the store's filters hold. The key stands apart so that state can be moved with it.
  */
-final class BucketId implements Comparable<BucketId> {
+final class BucketId {
     static final int HASH_BYTES = Integer.BYTES;
 
     private final byte[] bytes;
@@ -81,11 +81,6 @@ final class BucketId implements Comparable<BucketId> {
 
     byte[] entryKey(byte[] storeKey) {
         return Arrays.copyOfRange(storeKey, bytes.length, storeKey.length);
-    }
-
-    @Override
-    public int compareTo(BucketId other) {
-        return Arrays.compareUnsigned(bytes, other.bytes);
     }
 
     @Override

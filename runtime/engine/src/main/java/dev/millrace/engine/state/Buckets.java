@@ -3,8 +3,9 @@ package dev.millrace.engine.state;
 import dev.millrace.engine.binary.Binary;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
-import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,10 @@ public final class Buckets implements AutoCloseable {
     private final HeapMeter meter = new HeapMeter();
     private final ByteSink idRest = new ByteSink(64);
     private final ByteSink idWhole = new ByteSink(64);
+    /** Tombstones that are spooled, and those that the last snapshot took. They hide what reads of the store may still find. */
+    private List<Entry> spooled = new ArrayList<>();
+
+    private List<Entry> handedOver = new ArrayList<>();
     private BucketIndex cached = new BucketIndex();
 
     /** Whether the cache has all that the store does, so that a miss needs no read. */
@@ -85,8 +90,10 @@ public final class Buckets implements AutoCloseable {
         if (meter.bytes() > limit || ++calls % CALLS_PER_BUDGET_CHECK == 0) {
             limit = Math.max(SMALLEST_BUDGET, budget.getAsLong());
             if (meter.bytes() > limit) {
-                unsaved.save(store);
+                unsaved.spool(Integer.MAX_VALUE, tombstone -> {});
                 release();
+                store.write(null, unsaved.takeSpool());
+                whole = !store.exists();
             }
         }
     }
@@ -94,21 +101,39 @@ public final class Buckets implements AutoCloseable {
     private void release() {
         cached.forEach(CachedBucket::release);
         cached = new BucketIndex();
+        spooled.clear();
+        handedOver.clear();
         meter.add(-meter.bytes());
         whole = !store.exists();
     }
 
-    /** Makes the folder and puts the state in it, all but a fact, which the caller keeps for {@link #restore}. */
-    public void snapshot(Path folder, ByteSink facts) throws IOException {
-        for (Entry entry : unsaved.save(store)) {
-            if (entry.deleted) {
-                meter.add(-entry.heapBytes());
-                entry.bucket.forgetTombstones();
-                releaseIfEmpty(entry.bucket);
-            }
+    /** Copies a share of what has changed for the next snapshot, and returns how many entries are left. */
+    public int prepareSnapshot() {
+        spool(Spool.SHARE);
+        return unsaved.size() + handedOver.size();
+    }
+
+    private void spool(int most) {
+        store.settle();
+        for (int left = most; left > 0 && !handedOver.isEmpty(); left--) {
+            forget(handedOver.remove(handedOver.size() - 1));
         }
-        store.snapshot(folder);
+        unsaved.spool(most, whole ? this::forget : spooled::add);
+    }
+
+    private void forget(Entry tombstone) {
+        tombstone.bucket.forget(tombstone);
+        releaseIfEmpty(tombstone.bucket);
+    }
+
+    /** Takes the state as it is. The result puts it in the folder, all but a fact, which the caller keeps for {@link #restore}. */
+    public Runnable snapshot(Path folder, ByteSink facts) {
+        spool(Integer.MAX_VALUE);
+        handedOver = spooled;
+        spooled = new ArrayList<>();
+        Runnable files = store.snapshot(null, unsaved.takeSpool(), folder);
         Binary.writeBoolean(facts, store.exists());
+        return files;
     }
 
     /**

@@ -22,7 +22,7 @@ final class CachedBucket {
     private final Buckets cache;
     private final SortedEntries entries = new SortedEntries();
 
-    /** Tombstones that are not saved yet. */
+    /** Tombstones that a read of the store may not know of yet. */
     private @Nullable SortedEntries deleted;
 
     private byte[] knownFrom = Bucket.NOTHING;
@@ -112,8 +112,12 @@ final class CachedBucket {
         deleted = null;
     }
 
-    void forgetTombstones() {
-        deleted = null;
+    /** Lets go of a tombstone, unless its key has been put again since. */
+    void forget(Entry tombstone) {
+        if (deleted != null && deleted.get(tombstone.key) == tombstone) {
+            deleted.remove(tombstone.key);
+            drop(tombstone);
+        }
     }
 
     /** Takes an entry of the store, unless it has newer word of that key. */

@@ -3,10 +3,8 @@ package dev.millrace.engine.state;
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
@@ -102,13 +100,14 @@ public final class GroupCache implements AutoCloseable {
 
     /** Writes what has changed, and empties the cache. Its tables and cursors are then void. */
     public void evict() {
-        save(spaces);
+        spool(spaces, Integer.MAX_VALUE);
         release(spaces);
+        stored.write();
     }
 
-    /** Stores a copy of some entries in another space, which is only ever {@linkplain #scan scanned}. */
+    /** Has the next {@link #evict} store a copy of some entries in another space, which is only ever {@linkplain #scan scanned}. */
     public void copy(GroupTable table, int[] entries, long toSpace) {
-        stored.write(List.of(new StoredGroups.Run(toSpace, table, entries)));
+        stored.add(toSpace, table, entries);
     }
 
     /** The lowest space that has keys, or {@link #NO_SPACE}. */
@@ -129,8 +128,9 @@ public final class GroupCache implements AutoCloseable {
         }
         if (space != null) {
             SortedMap<Long, Space> only = spaces.subMap(id, id + 1);
-            save(only);
+            spool(only, Integer.MAX_VALUE);
             release(only);
+            stored.write();
         }
         return new GroupCursor(StoreKeys.marker(id), stored);
     }
@@ -152,11 +152,20 @@ public final class GroupCache implements AutoCloseable {
         stored.dropBelow(id + 1);
     }
 
-    /** Makes the folder and puts the state in it, all but a few facts, which the caller keeps for {@link #restore}. */
-    public void snapshot(Path folder, ByteSink facts) throws IOException {
-        save(spaces);
-        store.snapshot(folder);
+    /** Copies a share of what has changed for the next snapshot, and returns how many entries are left. */
+    public int prepareSnapshot() {
+        spool(spaces, Spool.SHARE);
+        return spaces.values().stream()
+                .mapToInt(space -> space.unsaved().size())
+                .sum();
+    }
+
+    /** Takes the state as it is. The result puts it in the folder, all but a few facts, which the caller keeps for {@link #restore}. */
+    public Runnable snapshot(Path folder, ByteSink facts) {
+        spool(spaces, Integer.MAX_VALUE);
+        Runnable files = stored.snapshot(folder);
         new GroupFacts(stored.floor(), store.exists(), codec.isSeparate()).write(facts);
+        return files;
     }
 
     /**
@@ -190,14 +199,15 @@ public final class GroupCache implements AutoCloseable {
         }
     }
 
-    private void save(SortedMap<Long, Space> some) {
-        List<StoredGroups.Run> runs = new ArrayList<>();
-        some.forEach((id, space) -> {
-            if (!space.unsaved().isEmpty()) {
-                runs.add(new StoredGroups.Run(id, space.table(), space.unsaved().drain()));
+    private void spool(SortedMap<Long, Space> some, int most) {
+        int left = most;
+        for (Map.Entry<Long, Space> space : some.entrySet()) {
+            int[] entries = space.getValue().unsaved().drain(left);
+            if (entries.length > 0) {
+                stored.add(space.getKey(), space.getValue().table(), entries);
+                left -= entries.length;
             }
-        });
-        stored.write(runs);
+        }
     }
 
     private static void release(SortedMap<Long, Space> some) {

@@ -37,13 +37,22 @@ public final class MarkedEntries {
         }
     }
 
+    int size() {
+        return size;
+    }
+
     /** Empties the set, and returns its entries in the order in which they joined. */
     public int[] drain() {
-        int[] drained = Arrays.copyOf(entries, size);
+        return drain(size);
+    }
+
+    /** Likewise for no more than the last few. */
+    int[] drain(int most) {
+        int[] drained = Arrays.copyOfRange(entries, Math.max(0, size - most), size);
         for (int entry : drained) {
             table.unmark(entry, bit);
         }
-        size = 0;
+        size -= drained.length;
         return drained;
     }
 }

@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,11 +27,16 @@ import org.rocksdb.WriteOptions;
 /**
  * One task's RocksDB, which is made when it is first written to. Data enters only as sorted files, which spares it the
  * write-ahead log and the memtable. Every failure is an {@link UncheckedIOException}.
+ *
+ * <p>It belongs to the task's thread, but for the work that {@link #snapshot} defers. Reads go on beside that, and may or may not see
+ * its changes, so the cache must keep those until the store has {@linkplain #settle settled}.
  */
 final class RocksStore implements AutoCloseable {
     private final Path folder;
     private final Supplier<Options> newOptions;
-    private @Nullable Open open;
+    private volatile @Nullable Open open;
+    private boolean exists;
+    private @Nullable FutureTask<?> deferred;
 
     /** Kept from one {@link #seek} to the next, until a write, since making one costs more than moving it. */
     private @Nullable Seeker seeker;
@@ -47,22 +54,29 @@ final class RocksStore implements AutoCloseable {
         this.newOptions = newOptions;
     }
 
+    /** Whether it has files, or will once it has settled. */
     boolean exists() {
-        return open != null;
+        return exists;
     }
 
     /** Opens the files of a snapshot. */
     void restore() {
         open = openFiles(false);
+        exists = true;
     }
 
     /** Adds the keys that {@code content} puts: at least one, in ascending order. */
     void write(Consumer<SortedFile> content) {
+        settle();
+        exists = true;
+        ingest(content);
+    }
+
+    private void ingest(Consumer<SortedFile> content) {
         if (open == null) {
             open = openFiles(true);
         }
-        closeSeeker();
-        Options options = open.options();
+        Options options = Objects.requireNonNull(open).options();
         call("write to", db -> {
             Path path = folder.resolve("incoming.tmp");
             try (SortedFile file = new SortedFile(path, options)) {
@@ -79,10 +93,6 @@ final class RocksStore implements AutoCloseable {
             }
             return Files.deleteIfExists(path);
         });
-    }
-
-    boolean contains(byte[] key) {
-        return exists() && call("read", db -> db.get(key) != null);
     }
 
     /** The values, with null for each key that is absent. */
@@ -135,7 +145,7 @@ final class RocksStore implements AutoCloseable {
     }
 
     /** Deletes whole files where it can, and what is left with a single tombstone. */
-    void deleteRange(byte[] from, byte[] until) {
+    private void deleteRange(byte[] from, byte[] until) {
         call("write to", db -> {
             db.deleteFilesInRanges(db.getDefaultColumnFamily(), List.of(new byte[1], until), false);
             try (WriteOptions unlogged = new WriteOptions()) {
@@ -145,12 +155,80 @@ final class RocksStore implements AutoCloseable {
         });
     }
 
-    /** Makes the folder, with links to the store's files if it has any. */
-    void snapshot(Path target) throws IOException {
-        Path absolute = target.toAbsolutePath();
-        Files.createDirectories(Objects.requireNonNull(absolute.getParent()));
+    /** Keys from the first up to, and without, the second. */
+    record Range(byte[] from, byte[] until) {}
+
+    /** @param dead keys to delete first */
+    void write(@Nullable Range dead, Spool changes) {
+        settle();
+        exists |= !changes.isEmpty();
+        apply(dead, changes);
+    }
+
+    private void apply(@Nullable Range dead, Spool changes) {
+        if (dead != null && open != null) {
+            deleteRange(dead.from(), dead.until());
+        }
+        if (!changes.isEmpty()) {
+            ingest(changes::writeTo);
+        }
+    }
+
+    /**
+     * Returns the work of a {@link #write(Range, Spool)}, and of then making the folder, with links to the store's files if it has any.
+     * Any thread may run it. If none has by the store's next write, that does it first.
+     */
+    Runnable snapshot(@Nullable Range dead, Spool changes, Path target) {
+        settle();
+        exists |= !changes.isEmpty();
+        FutureTask<?> work = new FutureTask<>(
+                () -> {
+                    apply(dead, changes);
+                    link(target.toAbsolutePath());
+                },
+                true);
+        deferred = work;
+        return () -> finish(work);
+    }
+
+    /** Makes reads see all that has been handed over. */
+    void settle() {
+        if (deferred != null) {
+            finish(deferred);
+            deferred = null;
+        }
+        closeSeeker();
+    }
+
+    /** Does the work, or waits for the thread that is at it. That cannot be cut short, since it uses native memory. */
+    private static void finish(FutureTask<?> work) {
+        work.run();
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    work.get();
+                    return;
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void link(Path absolute) {
+        try {
+            Files.createDirectories(open == null ? absolute : Objects.requireNonNull(absolute.getParent()));
+        } catch (IOException e) {
+            throw failure("take a snapshot of", folder, e);
+        }
         if (open == null) {
-            Files.createDirectory(absolute);
             return;
         }
         call("take a snapshot of", db -> {
@@ -205,10 +283,16 @@ final class RocksStore implements AutoCloseable {
 
     @Override
     public void close() {
-        closeSeeker();
-        if (open != null) {
-            open.db().close();
-            open.options().close();
+        try {
+            settle();
+        } catch (UncheckedIOException e) {
+            // Whoever wanted the snapshot hears of this from its work.
+            closeSeeker();
+        }
+        Open closing = open;
+        if (closing != null) {
+            closing.db().close();
+            closing.options().close();
             open = null;
         }
     }

@@ -1,6 +1,5 @@
 package dev.millrace.engine.state;
 
-import dev.millrace.engine.data.ByteSink;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.rocksdb.EnvOptions;
@@ -27,15 +26,16 @@ final class SortedFile implements AutoCloseable {
         }
     }
 
-    void put(ByteSink key, ByteSink value) {
-        keyBuffer = fill(keyBuffer, key.array(), key.size());
-        valueBuffer = fill(valueBuffer, value.array(), value.size());
+    /** The value follows the key. */
+    void put(byte[] bytes, int key, int keyLength, int valueLength) {
+        keyBuffer = fill(keyBuffer, bytes, key, keyLength);
+        valueBuffer = fill(valueBuffer, bytes, key + keyLength, valueLength);
         putBuffers();
     }
 
     void put(byte[] key, byte[] value) {
-        keyBuffer = fill(keyBuffer, key, key.length);
-        valueBuffer = fill(valueBuffer, value, value.length);
+        keyBuffer = fill(keyBuffer, key, 0, key.length);
+        valueBuffer = fill(valueBuffer, value, 0, value.length);
         putBuffers();
     }
 
@@ -47,9 +47,9 @@ final class SortedFile implements AutoCloseable {
         }
     }
 
-    void delete(ByteSink key) {
+    void delete(byte[] key) {
         try {
-            writer.delete(key.toArray());
+            writer.delete(key);
         } catch (RocksDBException e) {
             throw RocksStore.failure("write", path, e);
         }
@@ -59,9 +59,9 @@ final class SortedFile implements AutoCloseable {
         writer.finish();
     }
 
-    private static ByteBuffer fill(ByteBuffer buffer, byte[] content, int size) {
+    private static ByteBuffer fill(ByteBuffer buffer, byte[] content, int from, int size) {
         ByteBuffer roomy = size <= buffer.capacity() ? buffer : ByteBuffer.allocateDirect(2 * size);
-        return roomy.clear().put(content, 0, size).flip();
+        return roomy.clear().put(content, from, size).flip();
     }
 
     @Override

@@ -66,7 +66,9 @@ final class StoreKeys {
 
     /** Sorts entries, in place, as the store orders their keys. */
     static int[] sort(GroupTable table, int[] entries) {
-        long[] sorted = sortByHash(table, entries);
+        long[] byHash = new long[entries.length];
+        Arrays.setAll(byHash, i -> (long) table.hash(entries[i]) << 32 | entries[i]);
+        long[] sorted = HashSort.sorted(byHash, byHash.length);
         for (int i = 0; i < sorted.length; i++) {
             entries[i] = (int) sorted[i];
         }
@@ -80,31 +82,6 @@ final class StoreKeys {
             }
         }
         return entries;
-    }
-
-    /** Hashes are spread evenly, so one pass into buckets leaves only a few in each to compare. */
-    private static long[] sortByHash(GroupTable table, int[] entries) {
-        int bits = Math.min(16, 32 - Integer.numberOfLeadingZeros(entries.length >>> 2));
-        int shift = 31 - bits;
-        int[] hashes = new int[entries.length];
-        int[] next = new int[(1 << bits) + 1];
-        for (int i = 0; i < entries.length; i++) {
-            hashes[i] = table.hash(entries[i]);
-            next[(hashes[i] >>> shift) + 1]++;
-        }
-        for (int bucket = 1; bucket < next.length; bucket++) {
-            next[bucket] += next[bucket - 1];
-        }
-        long[] sorted = new long[entries.length];
-        for (int i = 0; i < entries.length; i++) {
-            sorted[next[hashes[i] >>> shift]++] = (long) hashes[i] << 32 | entries[i];
-        }
-        int from = 0;
-        for (int to : next) {
-            Arrays.sort(sorted, from, to);
-            from = to;
-        }
-        return sorted;
     }
 
     private static void sortByKey(GroupTable table, int[] entries, int from, int to) {

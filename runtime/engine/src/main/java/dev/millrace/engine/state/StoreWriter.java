@@ -1,7 +1,6 @@
 package dev.millrace.engine.state;
 
 import dev.millrace.engine.data.ByteSink;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -81,9 +80,9 @@ public final class StoreWriter implements AutoCloseable {
     }
 
     /** Makes the folder and puts the store's files in it. Returns false if there are none. */
-    public boolean finish(Path snapshot) throws IOException {
+    public boolean finish(Path snapshot) {
         flush();
-        store.snapshot(snapshot);
+        store.snapshot(null, new Spool(), snapshot).run();
         return store.exists();
     }
 

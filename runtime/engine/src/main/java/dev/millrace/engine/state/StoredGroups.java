@@ -2,18 +2,17 @@ package dev.millrace.engine.state;
 
 import dev.millrace.engine.binary.BinaryReader;
 import dev.millrace.engine.data.ByteSink;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Moves groups between tables and RocksDB, and knows which spaces are there. */
 final class StoredGroups {
     static final int PAGE_BYTES = 256 << 10;
-
-    /** Entries of one table, to be stored in a space. */
-    record Run(long space, GroupTable table, int[] entries) {}
 
     private final RocksStore store;
     private final GroupCodec codec;
@@ -22,8 +21,10 @@ final class StoredGroups {
     /** Spaces below this are dropped: they are never read or written again. */
     private long floor = Long.MIN_VALUE;
 
-    /** The lowest space in the store that is not dropped. */
-    private long first = GroupCache.NO_SPACE;
+    /** Those that are not dropped, and are in the store or on their way there. */
+    private final TreeSet<Long> spaces = new TreeSet<>();
+
+    private Spool spool = new Spool();
 
     /** The lowest space that is dropped, but still in the store. */
     private long firstDead = GroupCache.NO_SPACE;
@@ -38,67 +39,84 @@ final class StoredGroups {
     }
 
     long first() {
-        return first;
+        return spaces.isEmpty() ? GroupCache.NO_SPACE : spaces.first();
     }
 
     boolean has(long space) {
-        return space >= first && store.contains(StoreKeys.marker(space));
+        return spaces.contains(space);
     }
 
     void restore(long storedFloor, boolean hasFiles) {
         floor = storedFloor;
         if (hasFiles) {
             store.restore();
-            findFirst();
+            for (long space = firstFrom(floor); space != GroupCache.NO_SPACE; space = firstFrom(space + 1)) {
+                spaces.add(space);
+            }
         }
     }
 
     /** Writes nothing: the keys go with the next {@link #write}. */
     void dropBelow(long space) {
         floor = space;
-        if (first < floor) {
-            firstDead = Math.min(firstDead, first);
-            findFirst();
+        if (first() < floor) {
+            firstDead = Math.min(firstDead, first());
+            spaces.headSet(floor).clear();
+            spool.dropBelow(floor);
         }
     }
 
-    private void findFirst() {
-        first = GroupCache.NO_SPACE;
-        store.scan(StoreKeys.marker(floor), (key, value) -> {
+    private long firstFrom(long space) {
+        long[] found = {GroupCache.NO_SPACE};
+        store.scan(StoreKeys.marker(space), (key, value) -> {
             StoreKeys.checkVersion(value);
-            first = StoreKeys.space(key);
+            found[0] = StoreKeys.space(key);
             return false;
         });
+        return found[0];
     }
 
-    /** Deletes the dropped spaces, and writes the runs, which are in ascending order of space, as one file. */
-    void write(List<Run> runs) {
-        if (firstDead != GroupCache.NO_SPACE) {
-            store.deleteRange(StoreKeys.marker(firstDead), StoreKeys.marker(floor));
-            firstDead = GroupCache.NO_SPACE;
-        }
-        if (!runs.isEmpty()) {
-            store.write(file -> runs.forEach(run -> put(run, file)));
-            first = Math.min(first, runs.get(0).space());
-        }
-    }
-
-    private void put(Run run, SortedFile file) {
+    /** Copies entries of a table, for the next {@link #write} or {@link #snapshot} to store in a space. */
+    void add(long space, GroupTable table, int[] entries) {
+        Spool.Section section = spool.section(space);
+        spaces.add(space);
         ByteSink key = new ByteSink(64);
         ByteSink value = new ByteSink(64);
         // The marker also makes a space's files overlap. RocksDB would never merge small ones that did not.
-        key.write(StoreKeys.marker(run.space()));
-        value.write(StoreKeys.VERSION);
-        file.put(key, value);
+        key.write(StoreKeys.marker(space));
+        section.put(Spool.FIRST, key, new byte[] {StoreKeys.VERSION}, 1);
         Prefetcher prefetcher = new Prefetcher();
-        int[] entries = StoreKeys.sort(run.table(), run.entries());
         for (int i = 0; i < entries.length; i++) {
-            prefetcher.ahead(run.table(), entries, i);
-            StoreKeys.write(run.space(), run.table(), entries[i], key);
+            prefetcher.ahead(table, entries, i);
+            StoreKeys.write(space, table, entries[i], key);
             value.setSize(0);
-            codec.write(run.table(), entries[i], value);
-            file.put(key, value);
+            codec.write(table, entries[i], value);
+            section.put(table.hash(entries[i]), key, value.array(), value.size());
         }
+    }
+
+    /** Deletes the dropped spaces, and writes what has been added, as one file. */
+    void write() {
+        store.write(takeDead(), takeSpool());
+    }
+
+    /** Likewise, but see {@link RocksStore#snapshot}. */
+    Runnable snapshot(Path folder) {
+        return store.snapshot(takeDead(), takeSpool(), folder);
+    }
+
+    private RocksStore.@Nullable Range takeDead() {
+        long from = firstDead;
+        firstDead = GroupCache.NO_SPACE;
+        return from == GroupCache.NO_SPACE
+                ? null
+                : new RocksStore.Range(StoreKeys.marker(from), StoreKeys.marker(floor));
+    }
+
+    private Spool takeSpool() {
+        Spool full = spool;
+        spool = new Spool();
+        return full;
     }
 
     /** Fills the new entries of some of a batch's keys with what the store has for them. */

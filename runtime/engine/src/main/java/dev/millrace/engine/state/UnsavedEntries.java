@@ -4,8 +4,8 @@ import dev.millrace.engine.binary.Envelope;
 import dev.millrace.engine.data.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The entries that the store has yet to hear of. One that is removed before it is saved never reaches it. */
 final class UnsavedEntries {
@@ -14,10 +14,9 @@ final class UnsavedEntries {
     /** Sorts before all ids, and holds the version. Being in every file, it makes them overlap, so that they get merged. */
     private static final byte[] MARKER = new byte[BucketId.HASH_BYTES];
 
-    private static final Comparator<Entry> STORE_ORDER = Comparator.<Entry, BucketId>comparing(entry -> entry.bucket.id)
-            .thenComparing(entry -> entry.key, Arrays::compareUnsigned);
-
-    private List<Entry> entries = new ArrayList<>();
+    private final ByteSink key = new ByteSink(64);
+    private final List<Entry> entries = new ArrayList<>();
+    private Spool spool = new Spool();
 
     /** Checks the version of a store that has been restored, and returns a key below those of all its entries. */
     static byte[] open(RocksStore store) {
@@ -48,51 +47,37 @@ final class UnsavedEntries {
         entry.unsavedAt = Entry.SAVED;
     }
 
-    /** Writes them as one file, and returns them. */
-    List<Entry> save(RocksStore store) {
-        List<Entry> saved = entries;
-        if (!saved.isEmpty()) {
-            Entry[] sorted = sorted();
-            store.write(file -> put(sorted, file));
-            entries = new ArrayList<>();
-        }
-        return saved;
+    int size() {
+        return entries.size();
     }
 
-    /** Numbers sort many times faster than what must be fetched from all over the heap. */
-    private Entry[] sorted() {
-        long[] order = new long[entries.size()];
-        Arrays.setAll(order, i -> (long) entries.get(i).bucket.id.hashCode() << 32 | i);
-        Arrays.sort(order);
-        Entry[] sorted = new Entry[order.length];
-        Arrays.setAll(sorted, i -> entries.get((int) order[i]));
-        int from = 0;
-        for (int to = 1; to <= order.length; to++) {
-            if (to == order.length || order[to] >>> 32 != order[from] >>> 32) {
-                Arrays.sort(sorted, from, to, STORE_ORDER);
-                from = to;
-            }
+    /** Copies no more than the last few for the store, and passes on the tombstones among them. */
+    void spool(int most, Consumer<Entry> tombstones) {
+        List<Entry> some = entries.subList(Math.max(0, entries.size() - most), entries.size());
+        if (some.isEmpty()) {
+            return;
         }
-        return sorted;
-    }
-
-    private static void put(Entry[] sorted, SortedFile file) {
-        ByteSink key = new ByteSink(64);
-        ByteSink value = new ByteSink(64);
+        Spool.Section section = spool.section(0);
+        key.setSize(0);
         key.write(MARKER);
-        value.write(VERSION);
-        file.put(key, value);
-        for (Entry entry : sorted) {
+        section.put(Spool.FIRST, key, new byte[] {VERSION}, 1);
+        for (Entry entry : some) {
             entry.bucket.id.writeStoreKey(entry.key, key);
-            if (entry.deleted) {
-                file.delete(key);
-            } else {
-                value.setSize(0);
-                value.write(entry.value);
-                file.put(key, value);
-            }
             entry.unsavedAt = Entry.SAVED;
             entry.stored = true;
+            if (entry.deleted) {
+                section.delete(entry.bucket.id.hashCode(), key);
+                tombstones.accept(entry);
+            } else {
+                section.put(entry.bucket.id.hashCode(), key, entry.value, entry.value.length);
+            }
         }
+        some.clear();
+    }
+
+    Spool takeSpool() {
+        Spool full = spool;
+        spool = new Spool();
+        return full;
     }
 }

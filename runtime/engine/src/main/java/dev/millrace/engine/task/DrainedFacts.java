@@ -9,7 +9,6 @@ import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.state.GroupFacts;
 import dev.millrace.engine.time.InputProgress;
 import dev.millrace.engine.time.Watermarks;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -58,14 +57,15 @@ public record DrainedFacts(long watermark, long clock, long sequence, long lateR
     }
 
     /** Makes a snapshot of a folder that holds the store's files. */
-    public void write(Path folder, StatefulStage stage) throws IOException {
+    public void write(Path folder, StatefulStage stage) {
         StateForm form = StateForm.of(stage);
         ByteSink out = FactsFile.newContent();
         Binary.writeString(out, stage.shape());
         Binary.writeLong(out, 0);
         Binary.writeLong(out, Watermarks.NONE);
         Binary.writeBoolean(out, false);
-        new InputProgress(stage.upstream(), watermark, clock).write(out);
+        var inputs = new InputProgress(stage.upstream(), watermark, clock);
+        inputs.write(out);
         if (form.isFlat()) {
             store.write(out);
         } else {
@@ -77,6 +77,7 @@ public record DrainedFacts(long watermark, long clock, long sequence, long lateR
             Binary.writeLong(out, lateRows);
             Binary.writeNull(out);
         }
+        inputs.writeEpochs(out);
         FactsFile.write(folder, out);
     }
 

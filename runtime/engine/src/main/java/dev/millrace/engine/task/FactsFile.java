@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** The file in a snapshot that holds all but the keyed state. Its version is that of the snapshot as a whole. */
 final class FactsFile {
     private static final String NAME = "task.facts";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private FactsFile() {}
 
@@ -24,8 +24,17 @@ final class FactsFile {
         return content;
     }
 
-    static void write(Path folder, ByteSink content) throws IOException {
-        Files.write(folder.resolve(NAME), Envelope.seal(content.toArray(), VERSION));
+    static void write(Path folder, ByteSink content) {
+        try {
+            Files.write(folder.resolve(NAME), Envelope.seal(content.toArray(), VERSION));
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write a snapshot to " + folder + ": " + e, e);
+        }
+    }
+
+    /** Version 2 ends with the epochs of the task's inputs, and is otherwise version 1. */
+    static boolean hasEpochs(BinaryReader facts) {
+        return Envelope.version(facts) >= 2;
     }
 
     /**

@@ -13,7 +13,6 @@ import dev.millrace.engine.plan.Aggregation;
 import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.StateForm;
 import dev.millrace.engine.plan.StatefulStage;
-import dev.millrace.engine.plan.Surroundings;
 import dev.millrace.engine.state.StateStores;
 import java.nio.file.Path;
 import java.util.function.LongSupplier;
@@ -30,19 +29,22 @@ final class Operators {
 
     static Operator open(
             StatefulStage stage,
-            Surroundings surroundings,
+            TaskContext context,
             StateStores stores,
             Path folder,
             LongSupplier budget,
             RowConsumer out,
             Rejects rejects) {
+        boolean rowByRow = context.plan().rowByRow();
         return switch (StateForm.of(stage)) {
-            case GROUPS -> new GroupAggregate((Aggregation) stage.operator(), stores, folder, budget, out, rejects);
+            case GROUPS ->
+                new GroupAggregate((Aggregation) stage.operator(), rowByRow, stores, folder, budget, out, rejects);
             case WINDOWS -> new WindowAggregate((Aggregation) stage.operator(), stores, folder, budget, out, rejects);
             case BUCKETS ->
                 new KeyedOperator(
                         stage,
-                        surroundings,
+                        rowByRow,
+                        context.surroundings(),
                         stores.openBuckets(folder, () -> budget.getAsLong() / 8 * 7),
                         () -> budget.getAsLong() / 8,
                         out,

@@ -51,9 +51,12 @@ final class ShuffleOutput {
         }
     }
 
-    void flush(long watermark) {
+    void flushRows() {
         senders.forEach(ShuffleSender::flush);
         frames.flush();
+    }
+
+    void sendIfMoved(long watermark) {
         if (watermark > sentWatermark) {
             sendWatermark(watermark);
         }

@@ -151,6 +151,11 @@ final class SourceStageTask implements SourceTask {
     }
 
     @Override
+    public void flushRows() {
+        outputs.flushRows();
+    }
+
+    @Override
     public void tick() {
         outputs.tick();
     }

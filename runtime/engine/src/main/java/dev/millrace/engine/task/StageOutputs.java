@@ -98,7 +98,8 @@ final class StageOutputs {
                         frames,
                         this::watermark,
                         () -> budget.getAsLong() / shuffles.size(),
-                        !context.output().rejections().keepsLateRows(),
+                        !context.plan().rowByRow()
+                                && !context.output().rejections().keepsLateRows(),
                         linear,
                         sourceRow));
         shuffles.add(shuffle);
@@ -184,10 +185,15 @@ final class StageOutputs {
         shuffles.forEach(shuffle -> shuffle.sendWatermark(watermark));
     }
 
-    void flush() {
+    void flushRows() {
         release();
         sinks.values().forEach(SinkOutput::flush);
-        shuffles.forEach(shuffle -> shuffle.flush(watermark));
+        shuffles.forEach(ShuffleOutput::flushRows);
+    }
+
+    void flush() {
+        flushRows();
+        shuffles.forEach(shuffle -> shuffle.sendIfMoved(watermark));
     }
 
     void markIdle(long idleAfter) {

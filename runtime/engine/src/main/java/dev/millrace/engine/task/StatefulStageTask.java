@@ -12,7 +12,6 @@ import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.state.StateStores;
 import dev.millrace.engine.time.InputProgress;
 import dev.millrace.engine.time.Watermarks;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
@@ -40,8 +39,7 @@ final class StatefulStageTask implements StatefulTask {
         outputs = new StageOutputs(stage, context, inputs::clock, () -> heap.getAsLong() / 4, () -> SourceRows.NONE);
         rejects = new Rejects(
                 stage.operator(), context.codecs()::printer, context.output().rejections());
-        operator = Operators.open(
-                stage, context.surroundings(), stores, folder, cacheBytes, outputs.results(rejects), rejects);
+        operator = Operators.open(stage, context, stores, folder, cacheBytes, outputs.results(rejects), rejects);
         partitions = context.partitions();
         needsTime = context.plan().from(stage).stream()
                 .anyMatch(later -> later.operator().usesEventTime());
@@ -56,6 +54,9 @@ final class StatefulStageTask implements StatefulTask {
             throw new IllegalStateException("a frame came before the last one's steps were done");
         }
         Frame frame = Frame.parse(bytes);
+        if (!inputs.admit(frame.sender())) {
+            return;
+        }
         inputs.observe(frame);
         operator.advance(inputs.watermark(), inputs.clock());
         if (outputs.isIdle() && !inputs.allIdle()) {
@@ -112,6 +113,12 @@ final class StatefulStageTask implements StatefulTask {
     }
 
     @Override
+    public void flushRows() {
+        operator.flush();
+        outputs.flushRows();
+    }
+
+    @Override
     public void setMuted(boolean muted) {
         // What is held back belongs to the time before the switch: it is written, or else dropped.
         flush();
@@ -132,15 +139,24 @@ final class StatefulStageTask implements StatefulTask {
     }
 
     @Override
-    public void snapshot(Path folder) throws IOException {
+    public int prepareSnapshot() {
+        return operator.prepareSnapshot();
+    }
+
+    @Override
+    public Runnable snapshot(Path folder) {
         ByteSink facts = FactsFile.newContent();
         Binary.writeString(facts, shape);
         Binary.writeLong(facts, steps);
         Binary.writeLong(facts, outputs.watermark());
         Binary.writeBoolean(facts, outputs.isIdle());
         inputs.write(facts);
-        operator.snapshot(folder, facts);
-        FactsFile.write(folder, facts);
+        Runnable keyedState = operator.snapshot(folder, facts);
+        inputs.writeEpochs(facts);
+        return () -> {
+            keyedState.run();
+            FactsFile.write(folder, facts);
+        };
     }
 
     void restore(BinaryReader facts) {
@@ -153,6 +169,9 @@ final class StatefulStageTask implements StatefulTask {
         outputs.resumeAt(facts.readLong(), facts.readBoolean());
         inputs.read(facts);
         operator.restore(facts);
+        if (FactsFile.hasEpochs(facts)) {
+            inputs.readEpochs(facts);
+        }
         operator.advance(inputs.watermark(), inputs.clock());
         pending = operator.hasWork();
     }

@@ -1,7 +1,6 @@
 package dev.millrace.engine.task;
 
 import dev.millrace.engine.plan.StatefulStage;
-import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +22,20 @@ public interface StatefulTask extends Task {
     void setMuted(boolean muted);
 
     /**
-     * Writes the whole state, right after a flush, into a folder that does not exist yet, mostly as hard links. A copy of
-     * the folder opens as a task in the same state. In all snapshots of this task, and the one it was opened from, files
-     * of the same name that end in {@code .sst} are the same file.
+     * Copies a bounded share of what has changed for the next snapshot, which then has that much less to do at once.
+     *
+     * @return how many entries are left
      */
-    void snapshot(Path folder) throws IOException;
+    int prepareSnapshot();
+
+    /**
+     * Takes the state as it is, right after a flush. The result writes it, on any thread and while the task goes on, into a folder
+     * that does not exist yet, mostly as hard links. If that fails, the task has to be discarded.
+     *
+     * <p>A copy of the folder opens as a task in the same state. In all snapshots of this task, and the one it was opened from, files of
+     * the same name that end in {@code .sst} are the same file.
+     */
+    Runnable snapshot(Path folder);
 
     /** False once a processor that is not declared deterministic has run since the last snapshot: then only another can save its work. */
     default boolean isReplayable() {

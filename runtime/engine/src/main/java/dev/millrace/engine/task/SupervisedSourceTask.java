@@ -69,6 +69,11 @@ final class SupervisedSourceTask implements SourceTask {
     }
 
     @Override
+    public void flushRows() {
+        task.flushRows();
+    }
+
+    @Override
     public TaskFacts facts() {
         return task.facts();
     }

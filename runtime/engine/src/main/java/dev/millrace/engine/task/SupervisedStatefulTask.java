@@ -1,7 +1,6 @@
 package dev.millrace.engine.task;
 
 import dev.millrace.engine.user.Supervisor;
-import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +39,11 @@ final class SupervisedStatefulTask implements StatefulTask {
     }
 
     @Override
+    public void flushRows() {
+        supervisor.run(task::flushRows);
+    }
+
+    @Override
     public void setMuted(boolean muted) {
         supervisor.run(() -> task.setMuted(muted));
     }
@@ -50,9 +54,14 @@ final class SupervisedStatefulTask implements StatefulTask {
     }
 
     @Override
-    public void snapshot(Path folder) throws IOException {
-        task.snapshot(folder);
+    public int prepareSnapshot() {
+        return task.prepareSnapshot();
+    }
+
+    @Override
+    public Runnable snapshot(Path folder) {
         callsAtSnapshot = supervisor.calls();
+        return task.snapshot(folder);
     }
 
     @Override

@@ -7,6 +7,9 @@ public interface Task extends AutoCloseable {
     /** Writes all that is held back: merged updates, combiners, partly filled frames, and a watermark that moved. */
     void flush();
 
+    /** Like {@link #flush}, but for the watermark, which costs a record in every partition of a shuffle. */
+    void flushRows();
+
     /** The facts to commit, after {@link #flush()}. */
     TaskFacts facts();
 

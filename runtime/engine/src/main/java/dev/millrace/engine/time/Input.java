@@ -11,6 +11,9 @@ final class Input {
     boolean idle;
     long barrier;
 
+    /** The latest owner of the task that has been heard from. */
+    long epoch;
+
     /** What its last idle mark said. The setting may be edited between runs, so only the frames can tell. */
     long idleAfter;
 

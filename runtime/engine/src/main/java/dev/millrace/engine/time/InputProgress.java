@@ -6,7 +6,9 @@ import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.shuffle.Frame;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -42,15 +44,30 @@ public final class InputProgress {
         this.clock = clock;
     }
 
-    /** Takes note of a frame of any kind. */
-    public void observe(Frame frame) {
-        Frame.Sender sender = frame.sender();
+    /**
+     * Whether a frame counts. Without transactions, a task's former owner can still write after its successor has. The successor
+     * sends all of that too.
+     */
+    public boolean admit(Frame.Sender sender) {
+        Input input = stageOf(sender).inputs().get(sender.partition());
+        input.epoch = Math.max(input.epoch, sender.epoch());
+        return sender.epoch() == input.epoch;
+    }
+
+    private UpstreamStage stageOf(Frame.Sender sender) {
         UpstreamStage stage = stages.get(sender.stage());
         if (stage == null) {
             throw new UnreadableException("a record of the shuffle topic comes from the stage " + sender.stage()
                     + ", but in this job only " + stages.keySet() + " write there");
         }
         stage.growTo(Math.max(sender.partitions(), sender.partition() + 1));
+        return stage;
+    }
+
+    /** Takes note of a frame of any kind. */
+    public void observe(Frame frame) {
+        Frame.Sender sender = frame.sender();
+        UpstreamStage stage = stageOf(sender);
         Input input = stage.inputs().get(sender.partition());
         clock = frame.clock();
         switch (frame.kind()) {
@@ -171,6 +188,23 @@ public final class InputProgress {
             Binary.writeString(out, name);
             stage.write(out);
         });
+    }
+
+    public void writeEpochs(ByteSink out) {
+        Binary.writeLong(out, inputs().count());
+        inputs().forEach(input -> {
+            Binary.writeString(out, input.name);
+            Binary.writeLong(out, input.epoch);
+        });
+    }
+
+    /** Call after {@link #read}. */
+    public void readEpochs(BinaryReader in) {
+        Map<String, Long> epochs = new HashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            epochs.put(in.readString(), in.readLong());
+        }
+        inputs().forEach(input -> input.epoch = epochs.getOrDefault(input.name, 0L));
     }
 
     /** Restores what {@link #write} wrote. A stage that no longer writes to the shuffle is forgotten. */

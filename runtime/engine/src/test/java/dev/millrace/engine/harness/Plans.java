@@ -118,7 +118,7 @@ public final class Plans {
     }
 
     private static JobPlan plan(Stage... stages) {
-        return new JobPlan(List.of(stages), Map.of(), Set.of(), Map.of(), List.of());
+        return new JobPlan(List.of(stages), Map.of(), Set.of(), Map.of(), List.of(), false);
     }
 
     private static SourceStage source(Aggregation reader, long delayMillis) {

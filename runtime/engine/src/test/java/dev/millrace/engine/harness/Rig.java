@@ -19,18 +19,20 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Makes a plan's tasks, with a clock that the test moves and with their state under one folder. */
 public final class Rig implements AutoCloseable {
     public static final long ROOMY = 64 << 20;
 
-    private final JobPlan plan;
+    private JobPlan plan;
     private final Path root;
     private final StateStores stores;
     private int sourcePartitions = 1;
     private int shufflePartitions = 1;
     private long now = 1_000_000_000;
+    private long epoch = 1;
     private int folders;
 
     public Rig(JobPlan plan, Path root) {
@@ -46,6 +48,18 @@ public final class Rig implements AutoCloseable {
     public Rig withPartitions(int ofSource, int ofShuffles) {
         sourcePartitions = ofSource;
         shufflePartitions = ofShuffles;
+        return this;
+    }
+
+    /** For the tasks that are made from now on, as after an edit of the trigger. */
+    public Rig withRowByRow(boolean rowByRow) {
+        plan = new JobPlan(plan.stages(), plan.tables(), plan.steps(), plan.digests(), plan.warnings(), rowByRow);
+        return this;
+    }
+
+    /** Makes the tasks from now on later owners of their partitions. */
+    public Rig withEpoch(long newEpoch) {
+        epoch = newEpoch;
         return this;
     }
 
@@ -102,12 +116,18 @@ public final class Rig implements AutoCloseable {
 
     public Path snapshot(StatefulTask task) {
         Path folder = newFolder();
-        try {
-            task.snapshot(folder);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        task.snapshot(folder).run();
         return folder;
+    }
+
+    /** Takes a snapshot now, and writes it when the result is asked for its folder. */
+    Supplier<Path> deferredSnapshot(StatefulTask task) {
+        Path folder = newFolder();
+        Runnable write = task.snapshot(folder);
+        return () -> {
+            write.run();
+            return folder;
+        };
     }
 
     private Path copy(Path snapshot) {
@@ -132,7 +152,7 @@ public final class Rig implements AutoCloseable {
                 partition,
                 () -> partitions(stage.name()),
                 shufflePartitions,
-                1,
+                epoch,
                 new TextCodecs(),
                 output,
                 Surroundings.of(() -> Instant.ofEpochMilli(now)),

@@ -37,7 +37,8 @@ final class SourceRunner implements Runner {
 
     private void start() {
         output = new Recorder();
-        task = rig.source(stage, partition, BUDGETS[random.nextInt(BUDGETS.length)], output, committedFacts);
+        task = rig.withRowByRow(random.nextInt(3) == 0)
+                .source(stage, partition, BUDGETS[random.nextInt(BUDGETS.length)], output, committedFacts);
         offset = committedOffset;
     }
 

@@ -11,12 +11,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 
 /** Runs a shuffle's partition, takes snapshots after some commits, and restores by a muted replay from any of them. */
 final class StatefulRunner implements Runner {
     private record Commit(int offset, TaskFacts facts, List<Recorder.Result> results) {}
 
-    private record Snapshot(int offset, Path folder) {}
+    private record Snapshot(int offset, Supplier<Path> folder) {}
 
     /** A cache that holds nothing, one that holds some hundred groups, and one that holds all. */
     private static final long[] BUDGETS = {0, 40_000, Rig.ROOMY};
@@ -28,7 +29,7 @@ final class StatefulRunner implements Runner {
     private final int partition;
     private final List<byte[]> log;
     private final List<Commit> commits = new ArrayList<>(List.of(new Commit(0, TaskFacts.INITIAL, List.of())));
-    private final List<Snapshot> snapshots = new ArrayList<>(List.of(new Snapshot(0, null)));
+    private final List<Snapshot> snapshots = new ArrayList<>(List.of(new Snapshot(0, () -> null)));
 
     private StatefulTask task;
     private Recorder output;
@@ -46,12 +47,23 @@ final class StatefulRunner implements Runner {
 
     private void start(Snapshot snapshot, long cacheBytes) {
         output = new Recorder();
-        task = rig.stateful(stage.name(), partition, cacheBytes, output, snapshot.folder());
+        // Whether an expired key's last result is deleted can depend on which updates were merged.
+        task = rig.withRowByRow(stage.ttl() == null && random.nextInt(3) == 0)
+                .stateful(
+                        stage.name(),
+                        partition,
+                        cacheBytes,
+                        output,
+                        snapshot.folder().get());
         offset = snapshot.offset();
     }
 
     @Override
     public boolean advance() {
+        if (random.nextInt(8) == 0) {
+            task.flushRows();
+            task.prepareSnapshot();
+        }
         if (task.hasPendingSteps()) {
             task.step();
         } else if (offset < log.size()) {
@@ -72,7 +84,7 @@ final class StatefulRunner implements Runner {
         task.flush();
         commits.add(new Commit(offset, task.facts(), broker.commit(output)));
         if (random.nextInt(3) == 0) {
-            snapshots.add(new Snapshot(offset, rig.snapshot(task)));
+            snapshots.add(new Snapshot(offset, rig.deferredSnapshot(task)));
             if (random.nextBoolean()) {
                 restore(snapshots.get(snapshots.size() - 1));
             }

@@ -44,6 +44,9 @@ class BucketsTest {
                         IntStream.range(0, BUCKETS).mapToObj(handleIn(buckets)).toList();
                 for (int i = 0; i < 1500; i++) {
                     // One bucket has many pages, and the others are often empty.
+                    if (random.nextInt(200) == 0) {
+                        buckets.prepareSnapshot();
+                    }
                     int id = random.nextBoolean() ? 0 : random.nextInt(BUCKETS);
                     act(
                             random,
@@ -53,8 +56,10 @@ class BucketsTest {
                                     : handleIn(buckets).apply(id));
                 }
                 ByteSink facts = new ByteSink(16);
-                buckets.snapshot(folder.resolve("" + round), facts);
+                // In the other rounds the buckets go on before the snapshot is written.
+                Runnable write = buckets.snapshot(folder.resolve("" + round), facts);
                 if (round % 2 == 0) {
+                    write.run();
                     buckets.close();
                     buckets = stores.openBuckets(folder.resolve("" + round), () -> budget);
                     buckets.restore(new BinaryReader().wrap(facts.toArray(), 0));

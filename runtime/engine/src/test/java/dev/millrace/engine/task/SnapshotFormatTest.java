@@ -77,18 +77,36 @@ class SnapshotFormatTest {
 
     @Test
     void theFactsKeepTheirBytes() throws IOException {
+        String epochs = "0202 0208696e2d30 0202"; // one input, its name and its epoch
+
+        assertThat(HEX.formatHex(Files.readAllBytes(snapshot.resolve(FACTS))))
+                .isEqualTo(("02 bda373fe" + factsOfVersion1() + epochs).replace(" ", ""));
+    }
+
+    @Test
+    void factsOfVersion1AreRestored() throws IOException {
+        Files.write(snapshot.resolve(FACTS), HEX.parseHex(("01 f8952c68" + factsOfVersion1()).replace(" ", "")));
+        Recorder output = new Recorder();
+
+        try (Rig rig = new Rig(Plans.of(AGGREGATION), folder.resolve("restored"));
+                StatefulTask task = rig.stateful(Plans.FIRST, 0, Rig.ROOMY, output, snapshot)) {
+            Rig.feed(task, rig.frames(0, List.of("k|205|1|1|1|a")));
+            assertThat(task.facts().lateRows()).isOne();
+        }
+        assertThat(output.takeLines()).containsExactly("k|100|200|7|4|2.0|2.5|y");
+    }
+
+    /** What follows the version and the checksum. */
+    private static String factsOfVersion1() {
         String shape = "window of [[STRING, TIMESTAMP, BIGINT, DOUBLE, DECIMAL(20,1), STRING] keys 1 event time 1]"
                 + " [SUM(2) BIGINT, MAX(2) BIGINT, MIN(3) DOUBLE, SUM(4) DECIMAL(20,1), MAX(5) STRING]"
                 + " in windows of 100 ms every 100 from 0 in Z";
-        String expected = "01 f8952c68" // version, checksum
-                + "03b001" + HEX.formatHex(TextCodecs.bytes(shape))
+        return "03b001" + HEX.formatHex(TextCodecs.bytes(shape))
                 + "0202 02d4 01" // one step; downstream has heard 106, and no idle mark
                 + "02d4 0500943577 01 01 01 01" // watermark, clock, two barriers, no waker, no wait
                 + "0202 0204696e 01 01 0202" // one stage, its name, its barrier and senders, one task
                 + "02d4 01 01 01 01" // that task's watermark, idleness, idleAfter, barrier, idleUntilBarrier
                 + "0202 0202 0202 00"; // the floor, has files, one late row, no window is closing
-
-        assertThat(HEX.formatHex(Files.readAllBytes(snapshot.resolve(FACTS)))).isEqualTo(expected.replace(" ", ""));
     }
 
     @Test
@@ -113,9 +131,9 @@ class SnapshotFormatTest {
     @Test
     void factsOfALaterReleaseAreRefused() throws IOException {
         byte[] facts = Files.readAllBytes(snapshot.resolve(FACTS));
-        Files.write(snapshot.resolve(FACTS), Envelope.seal(facts, 2));
+        Files.write(snapshot.resolve(FACTS), Envelope.seal(facts, 3));
 
-        assertUnreadable(AGGREGATION, "has format version 2, and this release reads up to 1");
+        assertUnreadable(AGGREGATION, "has format version 3, and this release reads up to 2");
     }
 
     @Test

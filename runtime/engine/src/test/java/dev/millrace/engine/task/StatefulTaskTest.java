@@ -103,6 +103,61 @@ class StatefulTaskTest {
     }
 
     @Test
+    void rowByRowEveryUpdateOfAKeyIsEmitted() {
+        try (Rig rig = new Rig(Plans.of(Plans.wordCount()), folder).withRowByRow(true);
+                StatefulTask task = open(rig, Rig.ROOMY, null)) {
+            Rig.feed(task, rig.frames(Rig.ROOMY, List.of("a", "b", "a")));
+
+            assertThat(output.takeLines()).containsExactly("a|1", "b|1", "a|2");
+        }
+    }
+
+    @Test
+    void framesOfAFormerOwnerAreDroppedOnceItsSuccessorHasWrittenAlsoAfterARestore() {
+        try (Rig rig = new Rig(Plans.of(Plans.wordCount()), folder).withRowByRow(true)) {
+            List<byte[]> former = rig.withEpoch(4).frames(0, List.of("a"));
+            List<byte[]> successor = rig.withEpoch(5).frames(0, List.of("b"));
+            Path snapshot;
+            try (StatefulTask task = open(rig, Rig.ROOMY, null)) {
+                List.of(former, successor, former).forEach(frames -> Rig.feed(task, frames));
+                task.flush();
+                snapshot = rig.snapshot(task);
+            }
+            try (StatefulTask task = open(rig, Rig.ROOMY, snapshot)) {
+                List.of(former, successor).forEach(frames -> Rig.feed(task, frames));
+            }
+
+            assertThat(output.takeLines()).containsExactly("a|1", "b|1", "b|2");
+        }
+    }
+
+    @Test
+    void aSnapshotIsPreparedInSharesAndHoldsNothingThatCameAfterIt() {
+        List<String> words = IntStream.range(0, 5000).mapToObj(i -> "w" + i).toList();
+        try (Rig rig = new Rig(Plans.of(Plans.wordCount()), folder)) {
+            Path snapshot;
+            try (StatefulTask task = open(rig, Rig.ROOMY, null)) {
+                Rig.feed(task, rig.frames(0, words));
+                assertThat(task.prepareSnapshot()).isEqualTo(2952);
+                Rig.feed(task, rig.frames(0, List.of("w4999")));
+                task.flush();
+                snapshot = folder.resolve("late");
+                Runnable write = task.snapshot(snapshot);
+                Rig.feed(task, rig.frames(0, words));
+                assertThat(snapshot).doesNotExist();
+                write.run();
+            }
+            output.takeLines();
+            try (StatefulTask task = open(rig, Rig.ROOMY, snapshot)) {
+                Rig.feed(task, rig.frames(0, List.of("w0", "w4998", "w4999")));
+                task.flush();
+            }
+
+            assertThat(output.takeLines()).containsExactly("w0|2", "w4998|2", "w4999|3");
+        }
+    }
+
+    @Test
     void keysWithOneHashStayApartInTheCacheAndInTheStore() {
         List<String> words = twoWordsWithOneHash();
         try (Rig rig = new Rig(Plans.of(Plans.wordCount()), folder);

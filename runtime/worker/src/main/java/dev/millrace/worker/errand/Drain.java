@@ -24,6 +24,9 @@ import org.slf4j.LoggerFactory;
 final class Drain implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
     private static final Duration DEADLINE = Duration.ofMinutes(2);
+    /** No output waits for a stand-in, and it has all the state to restore first. This leaves the errand time to copy that. */
+    private static final Duration STAND_IN_DEADLINE = Duration.ofMinutes(15);
+
     /** Workers that commit nothing for this long are stuck, and the output should wait no longer for them. */
     private static final Duration STALL = Duration.ofSeconds(45);
     /** For slots to leave their groups by themselves. Those that are left belong to dead workers. */
@@ -71,10 +74,11 @@ final class Drain implements AutoCloseable {
     /** Holds the sources, until this is closed or told otherwise. */
     Outcome await(Effort effort) {
         if (record.stagesReading(false).isEmpty()) {
-            return new Outcome(read(false), lasting(read(false)));
+            Positions positions = read(false);
+            return new Outcome(positions, lasting(positions));
         }
         lease.set(DrainNote.Step.HOLD);
-        Instant deadline = site.clock().instant().plus(DEADLINE);
+        Instant began = site.clock().instant();
         Instant stalledAt = site.clock().instant().plus(STALL);
         Positions before = null;
         while (true) {
@@ -89,7 +93,9 @@ final class Drain implements AutoCloseable {
             if (!now.equals(before) || standIn != null) {
                 stalledAt = site.clock().instant().plus(STALL);
             }
-            if (stuck != null || isPast(deadline) || isPast(stalledAt)) {
+            if (stuck != null
+                    || isPast(began.plus(standIn == null ? DEADLINE : STAND_IN_DEADLINE))
+                    || isPast(stalledAt)) {
                 return new Outcome(
                         now,
                         stuck != null
@@ -212,13 +218,7 @@ final class Drain implements AutoCloseable {
 
     /** Undoes {@link #stop}. */
     void reopen() {
-        Positions positions = read(true);
-        for (String stage : intact) {
-            if (record.parked() != null
-                    || positions.tasks(stage).anyMatch(task -> task.metadata().closed())) {
-                positions.closed(false).commit(cluster, stage);
-            }
-        }
+        read(true).reopen(cluster, intact);
         if (record.parked() != null) {
             record = site.folder().write(record.withParked(null));
         }

@@ -6,6 +6,7 @@ import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.record.Lineage;
 import dev.millrace.worker.record.StageTopic;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -113,6 +114,18 @@ record Positions(JobRecord record, Map<String, Map<Integer, Position>> byStage) 
                                             && task.offset() == start.get(task.partition())
                                             && task.metadata().facts().steps() == 0);
                 });
+    }
+
+    /** Gives the brokers the parked positions of some stages, and takes away the marks that an errand has closed them with. */
+    Positions reopen(Cluster cluster, Collection<String> stages) {
+        Positions open = closed(false);
+        for (String stage : stages) {
+            if (record.parked() != null
+                    || tasks(stage).anyMatch(task -> task.metadata().closed())) {
+                open.commit(cluster, stage);
+            }
+        }
+        return open;
     }
 
     /** Commits a stage's positions. Kafka refuses while its group has a member. */

@@ -110,7 +110,6 @@ public final class Prepare {
         return record.withStages(stages);
     }
 
-    /** Gives the brokers the parked positions, and takes away the marks that an errand has closed the run with. */
     private Positions open(JobRecord record) {
         Positions positions = Positions.read(cluster, record, false);
         for (String stage : record.stages().keySet()) {
@@ -118,14 +117,7 @@ public final class Prepare {
                 throw record.stage(stage).progressLost(partition);
             });
         }
-        Positions open = positions.closed(false);
-        for (String stage : record.stages().keySet()) {
-            if (record.parked() != null
-                    || positions.tasks(stage).anyMatch(task -> task.metadata().closed())) {
-                open.commit(cluster, stage);
-            }
-        }
-        return open;
+        return positions.reopen(cluster, record.stages().keySet());
     }
 
     /** The job can run without this, and the next errand of this kind, or the clean-up, tries again. */

@@ -58,11 +58,10 @@ public final class Seal {
 
     /** @param regardless whether to stop a run that cannot be drained; if not, one that was running runs on */
     static Sealed seal(Site site, JobRecord record, Drain.Effort effort, boolean regardless, @Nullable Problem cause) {
-        JobRecord.Parked parked = record.parked();
-        if (parked != null && parked.savepoint() != null && site.savepoints().exists(parked.savepoint())) {
+        if (site.parkedSavepoint(record).isPresent()) {
             return new Sealed(record, null);
         }
-        boolean staysStopped = regardless || parked != null;
+        boolean staysStopped = regardless || record.parked() != null;
         try (var drain = new Drain(site, record)) {
             for (int attempt = 1; ; attempt++) {
                 String obstacle = drain.await(effort).obstacle();
@@ -70,18 +69,25 @@ public final class Seal {
                     return new Sealed(drain.record(), obstacle);
                 }
                 Drain.Outcome stopped = drain.stop(cause);
-                if (stopped.obstacle() == null || obstacle != null || attempt == ATTEMPTS) {
-                    Sealed sealed = stopped.obstacle() == null
-                            ? save(site, stopped.positions())
-                            : new Sealed(drain.record(), obstacle != null ? obstacle : stopped.obstacle());
-                    if (sealed.obstacle() != null && !staysStopped) {
-                        drain.reopen();
-                        return new Sealed(drain.record(), sealed.obstacle());
-                    }
-                    return sealed;
+                if (stopped.obstacle() == null) {
+                    return finish(drain, save(site, stopped.positions()), staysStopped);
+                }
+                if (obstacle != null || attempt == ATTEMPTS) {
+                    return finish(
+                            drain,
+                            new Sealed(drain.record(), obstacle != null ? obstacle : stopped.obstacle()),
+                            staysStopped);
                 }
             }
         }
+    }
+
+    private static Sealed finish(Drain drain, Sealed sealed, boolean staysStopped) {
+        if (sealed.obstacle() == null || staysStopped) {
+            return sealed;
+        }
+        drain.reopen();
+        return new Sealed(drain.record(), sealed.obstacle());
     }
 
     private static Sealed save(Site site, Positions positions) {

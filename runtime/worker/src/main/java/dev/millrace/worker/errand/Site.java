@@ -5,9 +5,11 @@ import dev.millrace.connectors.kafka.Cluster;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.worker.record.JobFolder;
+import dev.millrace.worker.record.JobRecord;
 import dev.millrace.worker.savepoint.Savepoints;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Optional;
 
 /**
  * What every errand works with.
@@ -25,6 +27,13 @@ public record Site(
         StandIn.Factory standIns) {
     public boolean isAtRun(int run) {
         return folder.read().filter(record -> record.run() == run).isPresent();
+    }
+
+    /** The savepoint that a stopped run was left with, if it is still there. */
+    Optional<String> parkedSavepoint(JobRecord record) {
+        return Optional.ofNullable(record.parked())
+                .map(JobRecord.Parked::savepoint)
+                .filter(savepoints()::exists);
     }
 
     Savepoints savepoints() {

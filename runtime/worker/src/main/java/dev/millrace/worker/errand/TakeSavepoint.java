@@ -6,6 +6,7 @@ import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.worker.record.JobFolder;
 import dev.millrace.worker.record.JobRecord;
+import java.util.Optional;
 
 /** Writes a savepoint of a job that goes on. Its output waits for the drain, but not for the copying. */
 public final class TakeSavepoint {
@@ -14,9 +15,9 @@ public final class TakeSavepoint {
     /** @throws JobException if the job cannot be drained; it goes on all the same */
     public static ErrandResult.Saved run(Site site) {
         JobRecord record = site.folder().read().orElseThrow(() -> site.folder().recordLost(JobFolder.APPLY_AGAIN));
-        JobRecord.Parked parked = record.parked();
-        if (parked != null && parked.savepoint() != null && site.savepoints().exists(parked.savepoint())) {
-            return site.describe(parked.savepoint());
+        Optional<String> parked = site.parkedSavepoint(record);
+        if (parked.isPresent()) {
+            return site.describe(parked.get());
         }
         try (var drain = new Drain(site, record)) {
             Drain.Outcome drained = drain.await(Drain.Effort.WORKERS);

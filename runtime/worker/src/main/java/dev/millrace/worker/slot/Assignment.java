@@ -3,16 +3,20 @@ package dev.millrace.worker.slot;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.crd.job.JobException;
 import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.plan.SourceStage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.worker.record.CommitMetadata;
 import dev.millrace.worker.record.StageTopic;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -21,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The partitions that Kafka has given a slot: those that are open, those still to be opened, and those that have stopped. */
 final class Assignment {
+    /** Longer than the brokers take to abort a dead owner's transaction, besides its batch. */
+    private static final Duration SETTLING = Duration.ofMinutes(1);
+
     private final SlotContext slot;
     private final Map<Integer, OwnedPartition> open = new TreeMap<>();
     private final Set<Integer> unopened = new TreeSet<>();
@@ -30,6 +37,9 @@ final class Assignment {
 
     /** The stops that a pause has been asked for. They stay, or two partitions could undo each other's batches by turns. */
     private final Set<Integer> reported = new HashSet<>();
+
+    /** Since when the brokers have withheld the offsets of the unopened partitions. */
+    private @Nullable Long withheldSince;
 
     Assignment(SlotContext slot) {
         this.slot = slot;
@@ -111,7 +121,9 @@ final class Assignment {
 
     /** Opens partitions at their committed positions, or leaves them for a later call. */
     void openCommitted() {
-        slot.client().committed(unopened).ifPresent(positions -> {
+        Optional<Map<Integer, Position>> committed = slot.client().committed(unopened);
+        withheldSince = committed.isPresent() ? null : Objects.requireNonNullElse(withheldSince, slot.now());
+        committed.ifPresent(positions -> {
             for (int partition : List.copyOf(unopened)) {
                 try {
                     open(partition, positions.get(partition));
@@ -121,6 +133,26 @@ final class Assignment {
                 }
             }
         });
+    }
+
+    /** What has kept partitions from being opened for longer than it should. */
+    Optional<Problem> obstacle() {
+        if (withheldSince == null
+                || unopened.isEmpty()
+                || slot.now() - withheldSince
+                        < SETTLING.plus(slot.runtime().job().batch().maxDuration())
+                                .toMillis()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Problem(
+                        Reason.KafkaUnavailable,
+                        "the brokers withhold the offsets of group "
+                                + slot.runtime()
+                                        .record()
+                                        .stage(slot.stage().name())
+                                        .group()
+                                + ", as they do while a transaction is open. If they are up, one may hang, which kafka-transactions.sh find-hanging shows"));
     }
 
     private void open(int partition, @Nullable Position committed) {

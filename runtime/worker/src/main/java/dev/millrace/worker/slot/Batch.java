@@ -1,5 +1,6 @@
 package dev.millrace.worker.slot;
 
+import dev.millrace.connectors.kafka.Delivery;
 import dev.millrace.connectors.kafka.Position;
 import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.connectors.kafka.SlotClient.Header;
@@ -10,6 +11,7 @@ import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.task.TaskOutput;
+import dev.millrace.engine.task.TaskOutput.SinkWriter;
 import dev.millrace.worker.record.StageTopic;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +24,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A stateful slot keeps a journal of its output. When a rebalance fails the commit, it sends the journal again, and
  * need not rebuild its state. With synchronous checkpoints it sends nothing until the upload is done, so that no
- * transaction has to stay open for it. A source slot has no journal, since reading again costs it little.
+ * transaction has to stay open for it. A source slot has no journal, since reading again costs it little. Without transactions nothing is aborted, so nothing is sent again.
  */
 final class Batch implements TaskOutput {
     private static final long NOT_OPEN = Long.MAX_VALUE;
 
+    /** RealTime ignores the spec's bound. */
+    private static final long REAL_TIME_BYTES = 64 << 20;
+
     private final JobRuntime runtime;
     private final StageSignals signals;
     private final SlotClient client;
-    private final boolean stateful;
+    private final Delivery delivery;
+    private final Tracker tracker;
+    private final boolean journals;
     private final boolean holdsOutput;
     private final long maxBytes;
     private final List<String> topics;
@@ -45,14 +52,19 @@ final class Batch implements TaskOutput {
     private long journalLimit;
     private boolean journalIsWhole;
     private boolean sent;
+    private boolean touched;
+    private boolean hasOutput;
 
     Batch(JobRuntime runtime, Stage stage, StageSignals signals, SlotClient client) {
         this.runtime = runtime;
         this.signals = signals;
         this.client = client;
-        this.stateful = stage instanceof StatefulStage;
-        this.holdsOutput = stateful && Checkpointer.isSynchronous(runtime.job(), stage);
-        this.maxBytes = runtime.job().batch().maxBytes();
+        this.delivery = Delivery.of(runtime.job());
+        this.tracker = new Tracker(runtime, stage, client);
+        this.holdsOutput = stage instanceof StatefulStage && Checkpointer.isSynchronous(runtime.job(), stage);
+        this.journals = holdsOutput || (stage instanceof StatefulStage && delivery.transactional());
+        this.maxBytes =
+                delivery.prompt() ? REAL_TIME_BYTES : runtime.job().batch().maxBytes();
         ErrorPolicy errors = runtime.job().errors();
         this.topics = Stream.of(
                         runtime.job().sinks().stream().map(Sink::topic),
@@ -92,7 +104,7 @@ final class Batch implements TaskOutput {
         int topic = topics.indexOf(runtime.record().stage(stage).topic());
         return (partition, frame) -> {
             signals.wroteFrame(frame.length);
-            add(topic, partition, null, frame, List.of());
+            add(topic, partition, null, frame, tracker.headersFor(topic, partition));
         };
     }
 
@@ -109,6 +121,7 @@ final class Batch implements TaskOutput {
             byte @Nullable [] value,
             List<Header> headers) {
         outputBytes += Journal.length(key) + Journal.length(value);
+        hasOutput = true;
         if (sent) {
             send(topic, partition, key, value, headers);
         }
@@ -132,9 +145,10 @@ final class Batch implements TaskOutput {
 
     /** Starts the batch's time, unless it runs already. */
     void open(long now) {
+        touched = true;
         if (dueAt == NOT_OPEN) {
             openedAt = now;
-            dueAt = now + runtime.job().batch().maxDuration().toMillis();
+            dueAt = now + delivery.maxBatchDuration().toMillis();
         }
     }
 
@@ -146,6 +160,37 @@ final class Batch implements TaskOutput {
     void countInput(int bytes) {
         inputRecords++;
         inputBytes += bytes;
+    }
+
+    /** Whether a task has done anything since the last call. */
+    boolean takeTouched() {
+        boolean was = touched;
+        touched = false;
+        return was;
+    }
+
+    /** Runs a flush of the tasks, ahead of the commit. */
+    void passOn(Runnable flush) {
+        tracker.beginFlush();
+        flush.run();
+        if (sent || !hasOutput) {
+            tracker.endFlush(hasOutput);
+        }
+    }
+
+    /** Runs the flush of the tasks that ends the batch. */
+    void seal(Runnable flush) {
+        tracker.beginFlush();
+        flush.run();
+    }
+
+    /** Whether it has output that nobody can read until it commits. */
+    boolean keepsReadersWaiting() {
+        return hasOutput && (delivery.transactional() || holdsOutput);
+    }
+
+    Origins origins() {
+        return tracker.origins();
     }
 
     LoadMeter meter() {
@@ -173,6 +218,7 @@ final class Batch implements TaskOutput {
         if (!sent) {
             journal.readAll(this::send);
         }
+        tracker.endFlush(true);
         if (client.commit(positions)) {
             if (inputRecords > 0) {
                 long now = runtime.clock().millis();
@@ -181,12 +227,12 @@ final class Batch implements TaskOutput {
             clear();
             return true;
         }
-        sent = false;
+        sent = !delivery.transactional();
         return false;
     }
 
     boolean canCommitAgain() {
-        return journalIsWhole;
+        return journalIsWhole || !delivery.transactional();
     }
 
     void clear() {
@@ -196,7 +242,10 @@ final class Batch implements TaskOutput {
         outputBytes = 0;
         journal.clear();
         journalLimit = runtime.memory().journalBytesPerSlot();
-        journalIsWhole = stateful;
+        tracker.clear();
+        touched = false;
+        hasOutput = false;
+        journalIsWhole = journals;
         sent = !holdsOutput;
     }
 }

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Takes one task's checkpoints through their steps: snapshot, upload, naming by a commit, and the sweep of what they
- * replace. Called by the slot's thread; uploads and sweeps run in the background, one at a time.
+ * replace. Called by the slot's thread; the snapshot's files are written, uploaded and swept in the background, one step at a time.
  */
 final class Checkpointer {
     private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
@@ -33,6 +33,7 @@ final class Checkpointer {
     private final TaskCheckpoints checkpoints;
     private final CheckpointSettings settings;
     private final boolean synchronous;
+    private final boolean gradual;
     private final Backoff backoff = new Backoff();
     private final Backoff sweepBackoff = new Backoff();
 
@@ -41,6 +42,11 @@ final class Checkpointer {
     private long takenAt;
     private boolean changed;
     private long bytesSinceSnapshot;
+
+    /** How many changes were left to copy after the last share, while a snapshot is being prepared. */
+    private int unprepared = Integer.MAX_VALUE;
+
+    private boolean prepared;
 
     /** From the snapshot until a commit names it. */
     private @Nullable Snapshot pending;
@@ -55,7 +61,7 @@ final class Checkpointer {
     private @Nullable String sweepFailure;
 
     /** @param bytes of input that it adds to the checkpoint before it */
-    private record Snapshot(long sequence, long offset, long takenAt, long bytes) {}
+    private record Snapshot(long sequence, long offset, long takenAt, long bytes, CompletableFuture<Void> written) {}
 
     Checkpointer(SlotContext slot, int partition, TaskCheckpoints checkpoints) {
         this.slot = slot;
@@ -63,6 +69,7 @@ final class Checkpointer {
         this.checkpoints = checkpoints;
         this.settings = slot.runtime().job().checkpoint();
         this.synchronous = isSynchronous(slot.runtime().job(), slot.stage());
+        this.gradual = !synchronous && slot.runtime().job().isRealTime();
     }
 
     /** Whether the stage's commits wait for their checkpoints. */
@@ -116,9 +123,26 @@ final class Checkpointer {
                 || slot.now() - takenAt >= settings.interval().toMillis();
     }
 
+    /**
+     * In RealTime, the changes for a checkpoint that is due are copied a share at a time, so that no row waits for all of them. That ends
+     * when none are left, or when they come faster than they go. Returns whether only a commit is missing.
+     */
+    boolean prepare(StatefulTask task) {
+        if (isPreparing()) {
+            int left = task.prepareSnapshot();
+            prepared = left == 0 || left >= unprepared;
+            unprepared = left;
+        }
+        return prepared;
+    }
+
+    private boolean isPreparing() {
+        return gradual && !prepared && changed && pending == null && isDue();
+    }
+
     /** An asynchronous one holds what was committed. While one is under way, those that fall due merge into the next. */
     void afterCommit(StatefulTask task, long offset, boolean stopping) {
-        boolean due = stopping || !settings.async() || isDue();
+        boolean due = stopping || !settings.async() || (gradual ? prepared : isDue());
         if (changed && pending == null && due) {
             snapshot(task, offset);
         }
@@ -137,13 +161,21 @@ final class Checkpointer {
     }
 
     private void snapshot(StatefulTask task, long offset) {
+        Runnable files;
         try {
-            task.snapshot(checkpoints.snapshotFolder(++sequence));
+            files = task.snapshot(checkpoints.snapshotFolder(++sequence));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         takenAt = slot.now();
-        pending = new Snapshot(sequence, offset, takenAt, bytesSinceSnapshot);
+        pending = new Snapshot(
+                sequence,
+                offset,
+                takenAt,
+                bytesSinceSnapshot,
+                CompletableFuture.runAsync(files, slot.runtime().background()));
+        prepared = false;
+        unprepared = Integer.MAX_VALUE;
         changed = false;
         bytesSinceSnapshot = 0;
         tend();
@@ -204,10 +236,14 @@ final class Checkpointer {
                 startUpload(pending);
             }
         }
-        return upload != null || sweep != null;
+        return upload != null || sweep != null || isPreparing();
     }
 
+    /** A snapshot that could not be written cannot be taken again, so that fails the slot. */
     private void collect() {
+        if (pending != null && pending.written().isCompletedExceptionally()) {
+            pending.written().join();
+        }
         if (upload != null && upload.isDone()) {
             uploadFailure = failureOf(upload, "upload a checkpoint");
             if (uploadFailure == null) {
@@ -243,15 +279,16 @@ final class Checkpointer {
     }
 
     private void startUpload(Snapshot snapshot) {
-        upload = CompletableFuture.supplyAsync(
-                () -> {
-                    try {
-                        return checkpoints.upload(snapshot.sequence(), snapshot.offset(), snapshot.takenAt());
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
-                },
-                slot.runtime().background());
+        upload = snapshot.written()
+                .thenApplyAsync(
+                        written -> {
+                            try {
+                                return checkpoints.upload(snapshot.sequence(), snapshot.offset(), snapshot.takenAt());
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            }
+                        },
+                        slot.runtime().background());
     }
 
     private void startSweep(List<CheckpointRef> retained) {

@@ -50,7 +50,7 @@ final class Committer {
         List<OwnedPartition> dirty =
                 assignment.open().stream().filter(OwnedPartition::isDirty).toList();
         if (!sealed) {
-            dirty.forEach(OwnedPartition::flush);
+            slot.batch().seal(() -> dirty.forEach(OwnedPartition::seal));
             sealed = true;
         }
         if (awaitsRebalance() || dirty.stream().anyMatch(OwnedPartition::delaysCommit)) {

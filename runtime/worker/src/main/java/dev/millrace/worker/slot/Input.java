@@ -13,6 +13,7 @@ final class Input {
     private long next;
     private boolean paused = true;
     private long lastFetchedTimestamp = -1;
+    private long fetchedAt;
 
     Input(SlotClient client, int partition, long offset) {
         this.client = client;
@@ -40,13 +41,19 @@ final class Input {
         }
     }
 
-    void offer(SlotClient.Records fetched) {
+    void offer(SlotClient.Records fetched, long now) {
         if (records != null) {
             throw new IllegalStateException("records arrived for a paused partition");
         }
         records = fetched;
+        fetchedAt = now;
         index = 0;
         lastFetchedTimestamp = fetched.timestamp(fetched.size() - 1);
+    }
+
+    /** When the last records arrived. */
+    long fetchedAt() {
+        return fetchedAt;
     }
 
     /** That of the next record, or until that is fetched, of the one before. Negative if there is none. */

@@ -33,6 +33,7 @@ public record JobRuntime(
         StateStores stores,
         Path stateDir,
         MemoryShares memory,
+        LatencyMeter latencies,
         Executor background,
         InstantSource clock,
         Consumer<Problem> halt) {

@@ -56,10 +56,15 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
     /** Processes what is at hand, until the batch is due. */
     abstract void work();
 
-    /** Ends the batch: the task writes all that it holds back. */
-    abstract void flush();
+    /** Has the task write the rows that it holds back. */
+    abstract void flush(boolean withWatermark);
 
-    /** The offset and metadata to commit, after {@link #flush}. */
+    /** Ends the batch. */
+    void seal() {
+        flush(true);
+    }
+
+    /** The offset and metadata to commit, after {@link #seal}. */
     abstract Commit commit();
 
     /** Looks after work in the background, and returns whether some is under way. */
@@ -135,6 +140,16 @@ abstract sealed class OwnedPartition permits SourcePartition, StatefulPartition 
     /** Whether the task is beyond its last commit. */
     boolean hasMoved() {
         return input.next() != committedOffset;
+    }
+
+    /** Whether the task is working through a backlog. */
+    final boolean isCatchingUp() {
+        return state() == TaskReport.State.RUNNING
+                && (hasWork()
+                        || (wantsInput()
+                                && input.next() != committedOffset
+                                && input.next()
+                                        < slot.client().lastSeenEnd(partition).orElse(0)));
     }
 
     /** A new owner of a blocked task may commit before it meets the bad record. It must leave the mark that a skip needs. */

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ public final class Slot implements AutoCloseable {
     private final SlotClient client;
     private final Assignment assignment;
     private final Committer committer;
+    private final @Nullable Relay relay;
     private final Setback setback = new Setback();
     private final CodeFailures codeFailures = new CodeFailures();
 
@@ -57,6 +59,7 @@ public final class Slot implements AutoCloseable {
                 runtime, stage, signals, client, new Batch(runtime, stage, signals, client), new RecentErrors());
         this.assignment = new Assignment(slot);
         this.committer = new Committer(slot, assignment);
+        this.relay = runtime.job().isRealTime() ? new Relay(slot, assignment) : null;
         client.subscribe(new Events());
     }
 
@@ -121,7 +124,13 @@ public final class Slot implements AutoCloseable {
                 || assignment.hasUnopened()
                 || assignment.open().isEmpty();
         long wait = expecting && setback.problem() == null ? BUSY_POLL_MILLIS : IDLE_POLL_MILLIS;
-        return committer.isSealed() ? wait : Math.min(wait, slot.batch().millisLeft(slot.now()));
+        if (committer.isSealed()) {
+            return wait;
+        }
+        long now = slot.now();
+        return Math.min(
+                relay == null ? wait : Math.min(wait, relay.millisLeft(now)),
+                slot.batch().millisLeft(now));
     }
 
     private void haltOutOfRange() {
@@ -164,6 +173,9 @@ public final class Slot implements AutoCloseable {
                 assignment.halt(partition.partition, e.problem());
                 return;
             }
+        }
+        if (relay != null) {
+            relay.passOn();
         }
     }
 
@@ -236,7 +248,9 @@ public final class Slot implements AutoCloseable {
         List<OwnedPartition.Health> health =
                 assignment.open().stream().map(OwnedPartition::health).toList();
         // A task's own trouble is newer than the failure that reopened it.
-        Problem problem = first(health, OwnedPartition.Health::problem);
+        Problem problem = Optional.ofNullable(first(health, OwnedPartition.Health::problem))
+                .or(assignment::obstacle)
+                .orElse(null);
         status = new SlotStatus(
                 live,
                 assignment.reports(),
@@ -312,7 +326,7 @@ public final class Slot implements AutoCloseable {
         public void fetched(int partition, SlotClient.Records records) {
             OwnedPartition owned = assignment.get(partition);
             if (owned != null) {
-                owned.input.offer(records);
+                owned.input.offer(records, slot.now());
             }
         }
 

@@ -2,6 +2,7 @@ package dev.millrace.worker.slot;
 
 import dev.millrace.connectors.kafka.SlotClient;
 import dev.millrace.crd.job.ErrorPolicy;
+import dev.millrace.crd.job.Guarantee;
 import dev.millrace.crd.protocol.TaskReport;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.EventTime;
@@ -10,6 +11,7 @@ import dev.millrace.engine.task.SourceTask;
 import dev.millrace.engine.task.Tasks;
 import dev.millrace.engine.time.Ticks;
 import dev.millrace.worker.record.CommitMetadata;
+import dev.millrace.worker.record.DrainNote;
 import dev.millrace.worker.record.JobRecord;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A partition of a source. With no state to restore, it runs at once, and commits its epoch with its first batch. */
+/** A partition of a source. With no state to restore, it runs at once, and commits its epoch with its first batch. Without transactions
+ * it commits the epoch first, since that is all that tells its frames from those of a former owner.
+ */
 final class SourcePartition extends OwnedPartition {
     private static final Logger LOG = LoggerFactory.getLogger(SourcePartition.class);
     private static final int RECORDS_PER_CLOCK_READING = 128;
@@ -34,6 +38,7 @@ final class SourcePartition extends OwnedPartition {
     private final Pace pace;
 
     private JobRecord.@Nullable Pass pass;
+    private boolean claiming;
     private long tickedAt;
     private long activeAt;
     private long idleCheckedAt;
@@ -58,6 +63,14 @@ final class SourcePartition extends OwnedPartition {
         this.activeAt = slot.now();
         this.task =
                 Tasks.source(stage, slot.task(partition, epoch, this::partitions, memory, errors), committed.facts());
+        this.claiming = slot.runtime().job().guarantee() == Guarantee.AT_LEAST_ONCE;
+        if (claiming) {
+            slot.batch().hurry(slot.now());
+        }
+    }
+
+    private boolean isHeld() {
+        return claiming || slot.signals().isHeld();
     }
 
     private int partitions() {
@@ -101,19 +114,23 @@ final class SourcePartition extends OwnedPartition {
 
     @Override
     boolean wantsInput() {
-        return !slot.signals().isHeld() && input.next() < limit();
+        return !isHeld() && input.next() < limit();
     }
 
     @Override
     boolean hasWork() {
-        return !slot.signals().isHeld() && input.hasRecordBelow(limit()) && pace.allowed() > 0;
+        return !isHeld() && input.hasRecordBelow(limit()) && pace.allowed() > 0;
     }
 
     @Override
     void work() {
         pass = slot.signals().pass();
         commitIfAtStop();
-        if (slot.signals().isHeld()) {
+        if (isHeld()) {
+            // A drain waits for this commit, and no more input will join it.
+            if (isDirty() && slot.signals().drain() == DrainNote.Step.HOLD) {
+                slot.batch().hurry(slot.now());
+            }
             return;
         }
         long now = slot.now();
@@ -124,8 +141,11 @@ final class SourcePartition extends OwnedPartition {
                 && pace.allowed() > 0
                 && !slot.batch().isDue(now)) {
             markDirty(now);
+            SlotClient.Records records = input.records();
+            int first = input.index();
             boolean anyGood = task.recordsWanted() > 1 ? processTogether(limit) : processSome(limit);
             now = slot.now();
+            slot.batch().origins().addRecords(records, first, input.index() - first, input.fetchedAt(), now);
             // A partition that has only bad records must not hold the watermark back.
             activeAt = anyGood ? now : activeAt;
         }
@@ -225,8 +245,12 @@ final class SourcePartition extends OwnedPartition {
     }
 
     @Override
-    void flush() {
-        task.flush();
+    void flush(boolean withWatermark) {
+        if (withWatermark) {
+            task.flush();
+        } else {
+            task.flushRows();
+        }
     }
 
     @Override
@@ -237,6 +261,7 @@ final class SourcePartition extends OwnedPartition {
     @Override
     void onCommitted(Commit commit) {
         super.onCommitted(commit);
+        claiming = false;
         committedAt = slot.now();
         slot.signals().committed(partition, commit.offset());
     }

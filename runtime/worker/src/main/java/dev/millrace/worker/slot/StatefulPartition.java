@@ -186,6 +186,9 @@ final class StatefulPartition extends OwnedPartition {
             input.skipGap(stopOffset);
         }
         commitIfAtStop();
+        if (checkpointer.prepare(task()) && slot.batch().isOpen()) {
+            slot.batch().hurry(now);
+        }
         if (input.next() != before || checkpointer.hasUnnamed()) {
             markDirty(now);
         }
@@ -195,11 +198,13 @@ final class StatefulPartition extends OwnedPartition {
     }
 
     private void processFrame() {
+        byte[] origins = input.records().header(input.index(), Origins.HEADER);
         byte[] frame = input.take();
         slot.batch().countInput(Journal.length(frame));
         long steps = task().facts().steps();
         try {
             apply(frame);
+            slot.batch().origins().addHeader(origins, slot.now());
         } catch (PartitionErrors.OverBudget e) {
             long offset = input.next() - 1;
             throw errors.stop(
@@ -227,10 +232,14 @@ final class StatefulPartition extends OwnedPartition {
     }
 
     @Override
-    void flush() {
+    void flush(boolean withWatermark) {
         if (phase == Phase.RUNNING) {
             try {
-                task().flush();
+                if (withWatermark) {
+                    task().flush();
+                } else {
+                    task().flushRows();
+                }
             } catch (PartitionErrors.OverBudget e) {
                 // These results come from the whole batch, so the task can only go back to its last commit.
                 throw badResult(
@@ -239,6 +248,13 @@ final class StatefulPartition extends OwnedPartition {
                         Math.max(committedOffset(), input.next() - 1),
                         e);
             }
+        }
+    }
+
+    @Override
+    void seal() {
+        super.seal();
+        if (phase == Phase.RUNNING) {
             checkpointer.beforeCommit(task(), input.next());
         }
     }

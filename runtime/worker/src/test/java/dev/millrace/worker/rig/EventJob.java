@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.connectors.FileAccess;
+import dev.millrace.crd.job.Guarantee;
 import dev.millrace.crd.job.JobDefinition;
 import dev.millrace.crd.spec.SpecValidator;
 import dev.millrace.engine.storage.FolderStore;
@@ -27,7 +28,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.config.ConfigResource;
 
 /**
  * A job whose sinks show any row that is lost, repeated or wrong: a copy of each event, a running total per key, and a total per
@@ -127,6 +131,15 @@ public final class EventJob implements AutoCloseable {
         return OpenJob.open(folder().job(), definition(), new FileAccess.Local(folder));
     }
 
+    public void setCleanupPolicy(String sink, String policy) throws Exception {
+        var topic = new ConfigResource(ConfigResource.Type.TOPIC, input + "-" + sink);
+        var change = new AlterConfigOp(new ConfigEntry("cleanup.policy", policy), AlterConfigOp.OpType.SET);
+        topics.admin()
+                .incrementalAlterConfigs(Map.of(topic, List.of(change)))
+                .all()
+                .get();
+    }
+
     public void addPartition() {
         lastIds.add(0L);
         topics.growTo(input, lastIds.size());
@@ -176,6 +189,35 @@ public final class EventJob implements AutoCloseable {
         assertThat(copies()).isEqualTo(LongStream.range(0, sent).boxed().toList());
         assertThat(rows("windows").stream().map(JsonNode::toString).sorted().toList())
                 .isEqualTo(closedWindows());
+    }
+
+    /** No event is missing from any sink, though it may count twice. */
+    public void assertNothingLost() {
+        assertThat(copies().stream().distinct().toList())
+                .isEqualTo(LongStream.range(0, sent).boxed().toList());
+        Map<String, Long> counts = rows("totals").stream()
+                .collect(Collectors.toMap(
+                        row -> row.get("k").asText(), row -> row.get("n").asLong(), Math::max));
+        LongStream.range(0, sent)
+                .boxed()
+                .collect(Collectors.groupingBy(EventJob::key, Collectors.counting()))
+                .forEach((key, count) -> assertThat(counts.get(key)).as(key).isGreaterThanOrEqualTo(count));
+        Map<Long, Long> windows = rows("windows").stream()
+                .collect(Collectors.toMap(
+                        row -> row.get("first_id").asLong(), row -> row.get("n").asLong(), Math::max));
+        closedWindows().stream()
+                .map(EventJob::parse)
+                .forEach(row -> assertThat(windows.get(row.get("first_id").asLong()))
+                        .as("%s", row)
+                        .isGreaterThanOrEqualTo(row.get("n").asLong()));
+    }
+
+    /** Waits for what the spec's guarantee promises. */
+    public void awaitGuaranteedResults() {
+        Eventually.holds(
+                definition().guarantee() == Guarantee.EXACTLY_ONCE
+                        ? this::assertExactResults
+                        : this::assertNothingLost);
     }
 
     /** Each key's count only ever rises, so no update was repeated, and it ends where it should. */

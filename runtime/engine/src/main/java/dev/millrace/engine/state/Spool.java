@@ -1,0 +1,139 @@
+package dev.millrace.engine.state;
+
+import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.data.ByteSink;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * Copies of changes on their way to the store, in any order. Filling it is all that a task's thread has to do; sorting and writing
+ * them can be left to another. Of several changes to a key, the last counts.
+ */
+final class Spool {
+    /** How many entries are copied at a time while a task is to stay responsive. They take well under a millisecond. */
+    static final int SHARE = 2048;
+
+    /** Sorts before all keys of a section. */
+    static final int FIRST = -1;
+
+    private static final int CHUNK_BITS = 18;
+    private static final int CHUNK_BYTES = 1 << CHUNK_BITS;
+    private static final int SMALLEST_CHUNK_BYTES = 1024;
+    private static final int HEADER_BYTES = 2 * Integer.BYTES;
+    private static final int DELETED = -1;
+
+    private final TreeMap<Long, Section> sections = new TreeMap<>();
+
+    boolean isEmpty() {
+        return sections.isEmpty();
+    }
+
+    /** @param order the keys of a section all sort before those of a higher one */
+    Section section(long order) {
+        return sections.computeIfAbsent(order, first -> new Section());
+    }
+
+    void dropBelow(long order) {
+        sections.headMap(order).clear();
+    }
+
+    void writeTo(SortedFile file) {
+        sections.values().forEach(section -> section.writeTo(file));
+    }
+
+    /** Changes that lie end to end in chunks: the two lengths, the key and the value. */
+    static final class Section {
+        private final List<byte[]> chunks = new ArrayList<>();
+        private byte[] last = {};
+        private int used;
+
+        /** Each change's rank, over its number. */
+        private long[] order = new long[16];
+
+        /** By number, a change's chunk over its offset. */
+        private long[] places = new long[16];
+
+        private int size;
+
+        /** @param rank never lower than that of a key that sorts before this one */
+        void put(int rank, ByteSink key, byte[] value, int valueLength) {
+            int at = add(rank, key, valueLength);
+            System.arraycopy(value, 0, last, at, valueLength);
+        }
+
+        void delete(int rank, ByteSink key) {
+            add(rank, key, DELETED);
+        }
+
+        /** Returns where the value goes. */
+        private int add(int rank, ByteSink key, int valueLength) {
+            int bytes = HEADER_BYTES + key.size() + Math.max(0, valueLength);
+            if (bytes > last.length - used) {
+                last = new byte[Math.max(bytes, Math.min(CHUNK_BYTES, SMALLEST_CHUNK_BYTES + 2 * last.length))];
+                chunks.add(last);
+                used = 0;
+            }
+            if (size == order.length) {
+                order = Arrays.copyOf(order, size + size / 2);
+                places = Arrays.copyOf(places, order.length);
+            }
+            order[size] = (long) rank << Integer.SIZE | size;
+            places[size++] = (long) (chunks.size() - 1) << Integer.SIZE | used;
+            Binary.putWord(last, used, (long) valueLength << Integer.SIZE | key.size());
+            System.arraycopy(key.array(), 0, last, used + HEADER_BYTES, key.size());
+            used += bytes;
+            return used - Math.max(0, valueLength);
+        }
+
+        private void writeTo(SortedFile file) {
+            long[] sorted = HashSort.sorted(order, size);
+            for (int from = 0, to = 1; from < size; from = to++) {
+                while (to < size && sorted[to] >> Integer.SIZE == sorted[from] >> Integer.SIZE) {
+                    to++;
+                }
+                if (to - from == 1) {
+                    write(change((int) sorted[from]), file);
+                } else {
+                    writeTies(sorted, from, to, file);
+                }
+            }
+        }
+
+        private void writeTies(long[] sorted, int from, int to, SortedFile file) {
+            Change[] ties = new Change[to - from];
+            Arrays.setAll(ties, i -> change((int) sorted[from + i]));
+            // The sort is stable, so the changes of one key stay in their order.
+            Arrays.sort(ties);
+            for (int i = 0; i < ties.length; i++) {
+                if (i == ties.length - 1 || ties[i].compareTo(ties[i + 1]) != 0) {
+                    write(ties[i], file);
+                }
+            }
+        }
+
+        private Change change(int number) {
+            byte[] chunk = chunks.get((int) (places[number] >>> Integer.SIZE));
+            int at = (int) places[number];
+            long lengths = Binary.word(chunk, at, HEADER_BYTES);
+            return new Change(chunk, at + HEADER_BYTES, (int) lengths, (int) (lengths >> Integer.SIZE));
+        }
+
+        private static void write(Change change, SortedFile file) {
+            if (change.valueLength == DELETED) {
+                file.delete(Arrays.copyOfRange(change.chunk, change.key, change.key + change.keyLength));
+            } else {
+                file.put(change.chunk, change.key, change.keyLength, change.valueLength);
+            }
+        }
+    }
+
+    private record Change(byte[] chunk, int key, int keyLength, int valueLength) implements Comparable<Change> {
+        @Override
+        public int compareTo(Change other) {
+            return Arrays.compareUnsigned(
+                    chunk, key, key + keyLength, other.chunk, other.key, other.key + other.keyLength);
+        }
+    }
+}
