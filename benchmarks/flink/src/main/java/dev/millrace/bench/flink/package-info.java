@@ -1,0 +1,2 @@
+/** Any workload on Flink SQL, as a process that the driver starts. It touches no other package of the benchmarks. */
+package dev.millrace.bench.flink;

@@ -1,0 +1,1 @@
+"""Starts the broker, the driver and the engines, and turns their figures into ratios and a chart."""

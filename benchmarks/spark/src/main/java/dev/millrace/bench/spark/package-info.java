@@ -1,0 +1,2 @@
+/** The latency workloads on Spark, as a process that the driver starts. It touches no other package of the benchmarks. */
+package dev.millrace.bench.spark;

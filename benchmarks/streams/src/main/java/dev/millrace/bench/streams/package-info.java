@@ -1,0 +1,2 @@
+/** The workloads over bids on Kafka Streams, as a process that the driver starts. It touches no other package of the benchmarks. */
+package dev.millrace.bench.streams;
