@@ -3,6 +3,7 @@ package dev.millrace.system.rig;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -75,6 +77,22 @@ public final class Broker implements AutoCloseable {
         return result(admin.describeTransactions(ids).all()).values().stream()
                 .filter(transaction -> transaction.state() == TransactionState.ONGOING)
                 .toList();
+    }
+
+    /** The transactions whose outcome is decided, and whose markers are not all written. */
+    public Collection<TransactionListing> completingTransactions() {
+        var completing = new ListTransactionsOptions()
+                .filterStates(List.of(TransactionState.PREPARE_COMMIT, TransactionState.PREPARE_ABORT));
+        return result(admin.listTransactions(completing).all());
+    }
+
+    public boolean leadsAllPartitions() {
+        Set<String> topics = result(
+                admin.listTopics(new ListTopicsOptions().listInternal(true)).names());
+        return result(admin.describeTopics(topics).allTopicNames()).values().stream()
+                .flatMap(topic -> topic.partitions().stream())
+                .allMatch(partition ->
+                        partition.leader() != null && !partition.leader().isEmpty());
     }
 
     /** Whether an open transaction keeps a read_committed reader from the topic's end. */

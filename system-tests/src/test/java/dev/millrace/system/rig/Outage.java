@@ -36,6 +36,12 @@ public final class Outage implements AutoCloseable {
                 "INPUT -s %s -p tcp --dport %d -j REJECT --reject-with tcp-reset".formatted(pod.address(), port));
     }
 
+    /** Refuses all pods' connections to the broker. The tests and the broker itself still reach it, over loopback. */
+    public static Outage ofKafkaForPods(Settings settings) {
+        int port = URI.create("//" + settings.kafka()).getPort();
+        return firewall("INPUT ! -i lo -p tcp --dport %d -j REJECT --reject-with tcp-reset".formatted(port));
+    }
+
     public static Outage ofKafka() {
         return new Outage(List.of(LOCAL_CLUSTER, "stop", "kafka"), List.of(LOCAL_CLUSTER, "start", "kafka"));
     }

@@ -3,6 +3,7 @@ package dev.millrace.system.rig;
 import java.time.Duration;
 import java.time.Instant;
 import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
 /** The one way the tests wait. */
@@ -31,6 +32,11 @@ public final class Patience {
         await(LIMIT, GLANCE, assertion);
     }
 
+    /** Waits until something has been so for a second. */
+    public static void untilSteady(ThrowingRunnable assertion) {
+        waiting(LIMIT, GLANCE).during(Duration.ofSeconds(1)).untilAsserted(assertion);
+    }
+
     /** Asserts that something stays so. */
     public static void throughout(Duration time, ThrowingRunnable assertion) {
         Instant end = Instant.now().plus(time);
@@ -44,12 +50,15 @@ public final class Patience {
     }
 
     private static void await(Duration limit, Duration pause, ThrowingRunnable assertion) {
-        Awaitility.await()
+        waiting(limit, pause).untilAsserted(assertion);
+    }
+
+    private static ConditionFactory waiting(Duration limit, Duration pause) {
+        return Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(pause)
-                .atMost(limit)
-                .untilAsserted(assertion);
+                .atMost(limit);
     }
 }
