@@ -1,6 +1,5 @@
 package dev.millrace.engine.state;
 
-import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,8 @@ public final class Bucket {
 
     /** The first entry whose key is above the given one. */
     public @Nullable Entry higher(byte[] key) {
-        return ceiling(Arrays.copyOf(key, key.length + 1));
+        CachedBucket bucket = find();
+        return bucket == null ? null : bucket.higher(key);
     }
 
     public @Nullable Entry first() {

@@ -67,6 +67,13 @@ final class CachedBucket {
         }
     }
 
+    @Nullable
+    Entry higher(byte[] key) {
+        return knownUntil == null && knownFrom.length == 0
+                ? entries.higher(key)
+                : ceiling(Arrays.copyOf(key, key.length + 1));
+    }
+
     void put(byte[] key, byte[] value) {
         Entry fresh = new Entry(this, key, value, !isKnown(key));
         Entry known = entries.addIfAbsent(fresh);

@@ -1,6 +1,7 @@
 package dev.millrace.worker.errand;
 
 import dev.millrace.crd.job.Problem;
+import dev.millrace.crd.job.Reason;
 import dev.millrace.crd.protocol.ErrandResult;
 import dev.millrace.engine.binary.UnreadableException;
 import dev.millrace.worker.record.JobRecord;
@@ -64,7 +65,10 @@ public final class Seal {
         boolean staysStopped = regardless || record.parked() != null;
         try (var drain = new Drain(site, record)) {
             for (int attempt = 1; ; attempt++) {
-                String obstacle = drain.await(effort).obstacle();
+                // A task that cannot restore will never drain, so waiting for it would only delay the pause.
+                String obstacle = cause != null && cause.reason() == Reason.CheckpointDamaged
+                        ? cause.message()
+                        : drain.await(effort).obstacle();
                 if (obstacle != null && !staysStopped && drain.record().parked() == null) {
                     return new Sealed(drain.record(), obstacle);
                 }
