@@ -57,6 +57,7 @@ public final class Backlog {
         run.startJob();
         await(warmUp);
         Sample from = run.sample();
+        System.err.printf("warm after %.0f s%n", run.secondsAfterStart(from.at()));
         loader.release();
         End end = await(warmUp + records);
 
@@ -97,7 +98,7 @@ public final class Backlog {
                 lastCommit = now;
                 tail = Tail.NONE;
                 busyAt = now.at();
-            } else if (now.isBusySince(previous)) {
+            } else if (now.isWorkingSince(previous)) {
                 tail = tail.plus(previous, now);
                 busyAt = now.at();
             }

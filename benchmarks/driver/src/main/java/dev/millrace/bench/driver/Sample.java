@@ -8,4 +8,9 @@ public record Sample(long at, Usage job, Usage broker) {
     public boolean isBusySince(Sample before) {
         return job.cpu() - before.job.cpu() > IDLE_CORES * (at - before.at) / 1e3;
     }
+
+    /** The same, without the JIT compilers. */
+    public boolean isWorkingSince(Sample before) {
+        return job.workSince(before.job) > IDLE_CORES * (at - before.at) / 1e3;
+    }
 }
