@@ -1,5 +1,6 @@
 package dev.millrace.engine.checkpoint;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -33,9 +34,14 @@ public record StoredJson<T>(String what, Class<T> type, List<Consumer<ObjectNode
     }
 
     public String write(T value) {
-        ObjectNode fields = MAPPER.valueToTree(value);
-        return MAPPER.createObjectNode().put(VERSION, version()).setAll(fields).toString();
+        try {
+            return MAPPER.writeValueAsString(new Versioned(version(), value));
+        } catch (JsonProcessingException e) {
+            throw new IllegalStateException(e);
+        }
     }
+
+    private record Versioned(int version, @JsonUnwrapped Object fields) {}
 
     public T read(String json) {
         try {

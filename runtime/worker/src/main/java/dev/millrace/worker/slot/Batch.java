@@ -152,9 +152,9 @@ final class Batch implements TaskOutput {
         }
     }
 
-    /** Makes the commit due at once. */
-    void hurry(long now) {
-        dueAt = Math.min(dueAt, now);
+    /** Makes the commit due by the given time. */
+    void hurry(long time) {
+        dueAt = Math.min(dueAt, time);
     }
 
     void countInput(int bytes) {

@@ -9,6 +9,7 @@ final class Relay {
 
     private final SlotContext slot;
     private final Assignment assignment;
+    private long gatherUntil = Long.MIN_VALUE;
     private long markedAt;
     private long markAt = NEVER;
 
@@ -35,8 +36,18 @@ final class Relay {
         }
         // A backlog is late already, and is cleared sooner in large batches.
         if (batch.keepsReadersWaiting() && assignment.open().stream().noneMatch(OwnedPartition::isCatchingUp)) {
-            batch.hurry(now);
+            batch.hurry(Math.max(now, gatherUntil));
         }
+        gatherUntil = Long.MIN_VALUE;
+    }
+
+    /**
+     * The first poll after a commit returns a fetch that was answered when the commit began. What has arrived since would wait for a
+     * whole further commit, so the next one waits for one more fetch, though not for longer than half a commit.
+     */
+    void committed(long beganAt) {
+        long now = slot.now();
+        gatherUntil = now + (now - beganAt) / 2;
     }
 
     /** How long the slot may sleep. */

@@ -195,8 +195,12 @@ public final class Slot implements AutoCloseable {
     }
 
     private void commit() {
-        if (committer.commit() == Committer.Outcome.SPOILT) {
+        long began = slot.now();
+        Committer.Outcome outcome = committer.commit();
+        if (outcome == Committer.Outcome.SPOILT) {
             reopenAll();
+        } else if (outcome == Committer.Outcome.COMMITTED && relay != null) {
+            relay.committed(began);
         }
     }
 
