@@ -6,12 +6,14 @@ import sys
 from pathlib import Path
 from statistics import geometric_mean
 
-from . import broker, chart, compare, engines, results, workloads
+from . import broker, chart, compare, engines, fraud, results, workloads
 from .jvm import ROOT
 from .measure import Failed
 
 HELP = {"throughput": "filter, project, window and group by, beside Flink and Kafka Streams",
         "latency": "project and group by in both guarantees, beside Flink, Kafka Streams and Spark",
+        "idle": "the CPU that a RealTime job uses without input",
+        "fraud": "the latency of examples/fraud in RealTime, with its processor deterministic and not",
         "nexmark": "q0 to q22, beside Flink",
         "state": "a group by whose state is ten times the cache, beside Flink"}
 MOST_CHANGE = 0.2
@@ -76,6 +78,8 @@ def benchmark(args):
     only = args.engine or (["millrace"] if args.against else None)
     if not only or "millrace" in only:
         build_millrace()
+    if args.command == "fraud":
+        fraud.build()
     ratios, missed = {}, []
     with broker.running_broker():
         for workload, goal in plan:

@@ -3,6 +3,7 @@ import json
 import os
 from pathlib import Path
 
+from . import fraud
 from .jvm import ROOT, java
 from .queries import PROCTIME, column_type
 
@@ -23,7 +24,8 @@ def command(engine, query, settings):
     if query.labels:
         (folder / "labels.csv").write_text("id,label\n" + "".join(f"{n},label-{n}\n" for n in range(LABELS)))
     if engine == "millrace":
-        (folder / "job.yaml").write_text(json.dumps(manifest(query, settings)))
+        text = fraud.manifest(settings) if settings["BENCHMARK"] == "fraud" else json.dumps(manifest(query, settings))
+        (folder / "job.yaml").write_text(text)
         options += os.environ.get("BENCH_MILLRACE_JAVA_OPTS", "").split()
         return ["env", "JAVA_OPTS=" + " ".join(options),
                 LAUNCHER, "run", folder / "job.yaml", "--state-dir", folder / "state"]

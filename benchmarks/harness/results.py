@@ -3,7 +3,8 @@ import json
 import sys
 
 COLUMNS = ["workload", "engine", "interval", "records", "rec/cpu-s", "+broker", "wall rec/s", "wall s", "tail s", "jit s",
-           "p50 ms", "p99 ms", "max ms", "cpu %", "rss MB", "state MB", "first s", "written", "rows", "checksum"]
+           "p50 ms", "p99 ms", "max ms", "cpu %", "idle cpu %", "rss MB", "state MB", "first s", "written",
+           "rows", "checksum"]
 
 
 def append(path, lines):

@@ -3,10 +3,10 @@ import socket
 
 from . import nexmark
 from .measure import Workload, knob
-from .queries import BIDS, LARGE_STATE, LARGE_STATE_ROW_BYTES
+from .queries import BIDS, LARGE_STATE, LARGE_STATE_ROW_BYTES, Query
 
 # Of Millrace's heap limit, as in the worker's MemoryShares.
-CACHE_SHARE = 0.25
+CACHE_SHARE = 0.2
 ROCKSDB_SHARE = 0.375
 
 
@@ -16,8 +16,12 @@ def throughput():
             for name, query in BIDS.items()]
 
 
+def durations():
+    return {"WARM_SECONDS": knob("BENCH_WARM_SECONDS", 50), "SECONDS": knob("BENCH_SECONDS", 10), "IDLE_SECONDS": 0}
+
+
 def latency():
-    settings = {"WARM_SECONDS": knob("BENCH_WARM_SECONDS", 50), "SECONDS": knob("BENCH_SECONDS", 10)}
+    settings = durations()
     return [Workload("latency", f"{guarantee}:{name}", BIDS[name], "bids.Latency", latency_peers(guarantee, name),
                      "latency", guarantee, settings)
             for guarantee in ("exactly-once", "at-least-once") for name in ("project", "groupby")]
@@ -28,6 +32,17 @@ def latency_peers(guarantee, name):
     only_loopback = [interface for _, interface in socket.if_nameindex()] == ["lo"]
     with_spark = guarantee == "at-least-once" and (name == "project" or only_loopback)
     return ("flink", "streams", "spark") if with_spark else ("flink", "streams")
+
+
+def idle():
+    return [Workload("idle", "groupby", BIDS["groupby"], "bids.Latency", (), "latency",
+                     settings=durations() | {"IDLE_SECONDS": 30})]
+
+
+def fraud():
+    return [Workload("fraud", name, Query({"payments": ""}, ""), "fraud.Alerts", (), "latency",
+                     settings=durations() | {"DETERMINISTIC": flag})
+            for name, flag in (("deterministic", "true"), ("not-deterministic", "false"))]
 
 
 def auctions():
@@ -44,4 +59,5 @@ def state():
     return [Workload("state", "groupby", LARGE_STATE, "backlog.Backlog", ("flink",), settings=settings)]
 
 
-BENCHMARKS = {"throughput": throughput, "latency": latency, "nexmark": auctions, "state": state}
+BENCHMARKS = {"throughput": throughput, "latency": latency, "idle": idle, "fraud": fraud, "nexmark": auctions,
+              "state": state}

@@ -3,12 +3,13 @@ package dev.millrace.bench.bids;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.bench.driver.Env;
 import dev.millrace.bench.driver.Run;
+import dev.millrace.bench.driver.Stopwatch;
 import dev.millrace.bench.driver.Usage;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.LockSupport;
-import org.HdrHistogram.Histogram;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.Producer;
 
 /**
@@ -22,14 +23,16 @@ public final class Latency {
     private static final int BURST = 3 * BURST_RATE;
     private static final int FIRST = KEYS + BURST + RATE * Env.number("WARM_SECONDS");
     private static final int TOTAL = FIRST + RATE * Env.number("SECONDS");
+    private static final int IDLE_SECONDS = Env.number("IDLE_SECONDS");
+    private static final int SETTLE_SECONDS = 15;
     private static final boolean EXACTLY_ONCE = Env.get("GUARANTEE").equals("exactly-once");
 
     private final Run run;
-    private final long origin = System.nanoTime();
+    private final Stopwatch watch = new Stopwatch();
     private final long[] due = new long[TOTAL];
     private final Bids bids = new Bids();
     private final Producer<byte[], byte[]> producer = Env.producer(Env.get("PRODUCER"));
-    private final Histogram histogram = new Histogram(3);
+
     private final BitSet seen = new BitSet();
     private final int[] counts = new int[KEYS];
     private volatile int sent;
@@ -53,7 +56,7 @@ public final class Latency {
         long nextCheck = 0;
         while (received < TOTAL) {
             var records = run.pollOutput();
-            long now = micros();
+            long now = watch.now();
             if (firstOutput == 0 && !records.isEmpty()) {
                 firstOutput = System.currentTimeMillis();
             }
@@ -65,13 +68,23 @@ public final class Latency {
                 nextCheck = now + 1_000_000;
             }
         }
-        return Map.ofEntries(
-                Map.entry("p50 ms", histogram.getValueAtPercentile(50) / 1e3),
-                Map.entry("p99 ms", histogram.getValueAtPercentile(99) / 1e3),
-                Map.entry("max ms", histogram.getMaxValue() / 1e3),
-                Map.entry("cpu %", Math.round(sender.get() * 100)),
-                Map.entry("rss MB", run.jobUsage().peakRssMb()),
-                Map.entry("first s", run.secondsAfterStart(firstOutput)));
+        Map<String, Object> figures = new HashMap<>(watch.percentiles());
+        figures.put("cpu %", Math.round(sender.get() * 100));
+        figures.put("rss MB", run.jobUsage().peakRssMb());
+        figures.put("first s", run.secondsAfterStart(firstOutput));
+        if (IDLE_SECONDS > 0) {
+            figures.put("idle cpu %", idleCores() * 100);
+        }
+        return figures;
+    }
+
+    /** With the JIT compilers, once the last checkpoint has been taken. */
+    private double idleCores() throws InterruptedException {
+        TimeUnit.SECONDS.sleep(SETTLE_SECONDS);
+        double before = run.jobUsage().cpu();
+        TimeUnit.SECONDS.sleep(IDLE_SECONDS);
+        run.checkRunning();
+        return (run.jobUsage().cpu() - before) / IDLE_SECONDS;
     }
 
     /** Sends a burst for the JIT, then the steady load; returns the cores that the engine used under the steady load. */
@@ -80,9 +93,9 @@ public final class Latency {
         send(BURST, BURST_RATE);
         awaitAnswers();
         Usage before = run.jobUsage();
-        long from = micros();
+        long from = watch.now();
         send(TOTAL - sent, RATE);
-        return run.jobUsage().workSince(before) * 1e6 / (micros() - from);
+        return run.jobUsage().workSince(before) * 1e6 / (watch.now() - from);
     }
 
     private void awaitAnswers() throws InterruptedException {
@@ -92,14 +105,12 @@ public final class Latency {
     }
 
     private void send(int count, int rate) {
-        long start = micros();
+        long start = watch.now();
         for (long n = 0; n < count; n++) {
             int i = sent;
             due[i] = start + n * 1_000_000 / rate;
             sent = i + 1;
-            while (micros() < due[i]) {
-                LockSupport.parkNanos((due[i] - micros()) * 1000);
-            }
+            watch.await(due[i]);
             producer.send(bids.record(new Bids.Bid(i, i % KEYS, due[i], System.currentTimeMillis())));
         }
     }
@@ -127,12 +138,8 @@ public final class Latency {
 
     private void arrive(int i, long now) {
         if (i >= FIRST) {
-            histogram.recordValue(now - due[i]);
+            watch.record(now - due[i]);
         }
         received++;
-    }
-
-    private long micros() {
-        return (System.nanoTime() - origin) / 1000;
     }
 }

@@ -23,7 +23,6 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +33,13 @@ final class KafkaSlotClient implements SlotClient {
     private static final Duration BRIEFLY = Duration.ofSeconds(1);
 
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(3);
+    private static final int LONGEST_LENT = 1024;
 
     private final String topic;
-    private final KafkaConsumer<ByteBuffer, byte[]> consumer;
+    private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
+    /** By their lengths. They stay in the processor's cache, which a new array for each record would sweep. */
+    private final byte[][] lendable = new byte[LONGEST_LENT + 1][];
+
     private final Outbox outbox;
     private final int maxRecordBytes;
     private @Nullable Listener listener;
@@ -49,8 +52,8 @@ final class KafkaSlotClient implements SlotClient {
             int maxRecordBytes) {
         this.topic = topic;
         this.maxRecordBytes = maxRecordBytes;
-        // Keys are read only for dead letters, and as buffers they are not copied until then.
-        this.consumer = new KafkaConsumer<>(consumerConfig, new ByteBufferDeserializer(), new ByteArrayDeserializer());
+        // As buffers, keys and values are copied only once they are needed.
+        this.consumer = new KafkaConsumer<>(consumerConfig, new ByteBufferDeserializer(), new ByteBufferDeserializer());
         this.outbox = outbox.apply(consumer);
     }
 
@@ -64,9 +67,9 @@ final class KafkaSlotClient implements SlotClient {
     public void poll(Duration timeout) {
         Listener receiver = Objects.requireNonNull(listener);
         try {
-            ConsumerRecords<ByteBuffer, byte[]> records = consumer.poll(timeout);
+            ConsumerRecords<ByteBuffer, ByteBuffer> records = consumer.poll(timeout);
             for (TopicPartition partition : records.partitions()) {
-                receiver.fetched(partition.partition(), new Fetched(records.records(partition)));
+                receiver.fetched(partition.partition(), new Fetched(records.records(partition), lendable));
             }
         } catch (OffsetOutOfRangeException e) {
             e.offsetOutOfRangePartitions()
@@ -213,7 +216,7 @@ final class KafkaSlotClient implements SlotClient {
         return new TopicPartition(topic, partition);
     }
 
-    private record Fetched(List<ConsumerRecord<ByteBuffer, byte[]>> records) implements Records {
+    private record Fetched(List<ConsumerRecord<ByteBuffer, ByteBuffer>> records, byte[][] lendable) implements Records {
         @Override
         public int size() {
             return records.size();
@@ -231,17 +234,35 @@ final class KafkaSlotClient implements SlotClient {
 
         @Override
         public byte @Nullable [] value(int index) {
-            return records.get(index).value();
+            return copyOf(records.get(index).value());
+        }
+
+        @Override
+        public byte @Nullable [] lendValue(int index) {
+            ByteBuffer value = records.get(index).value();
+            if (value == null || value.remaining() > LONGEST_LENT) {
+                return copyOf(value);
+            }
+            byte[] lent = lendable[value.remaining()];
+            if (lent == null) {
+                lent = new byte[value.remaining()];
+                lendable[lent.length] = lent;
+            }
+            value.get(value.position(), lent);
+            return lent;
         }
 
         @Override
         public byte @Nullable [] key(int index) {
-            ByteBuffer key = records.get(index).key();
-            if (key == null) {
+            return copyOf(records.get(index).key());
+        }
+
+        private static byte @Nullable [] copyOf(@Nullable ByteBuffer bytes) {
+            if (bytes == null) {
                 return null;
             }
-            byte[] copy = new byte[key.remaining()];
-            key.duplicate().get(copy);
+            byte[] copy = new byte[bytes.remaining()];
+            bytes.get(bytes.position(), copy);
             return copy;
         }
 

@@ -114,7 +114,11 @@ public interface SlotClient extends AutoCloseable {
         /** Epoch milliseconds; negative for a record without one. */
         long timestamp(int index);
 
+        /** Makes a copy. */
         byte @Nullable [] value(int index);
+
+        /** Likewise, but into an array that the next call may fill again. */
+        byte @Nullable [] lendValue(int index);
 
         /** Makes a copy. */
         byte @Nullable [] key(int index);

@@ -25,7 +25,11 @@ final class Distinct implements Accumulator {
     public void add(Group group, Row row, long order, int sign) {
         ByteSink key = Layout.key(prefix);
         codec.write(row, key);
-        count(group, key.toArray(), Sortable.of(0, order), sign);
+        byte[] value = key.toArray();
+        // Where nothing is taken out, a value's count is of no use, and raising it would have the entry saved again.
+        if (group.isRetractable() || group.bucket().get(value) == null) {
+            count(group, value, Sortable.of(0, order), sign);
+        }
     }
 
     @Override

@@ -31,6 +31,11 @@ public final class Sortable {
         return Long.reverseBytes(Binary.word(bytes, at, Long.BYTES)) ^ Long.MIN_VALUE;
     }
 
+    /** The first eight of some bytes, padded with zeros, as a number that sorts as they do. */
+    public static long prefix(byte[] bytes, int from, int length) {
+        return Long.reverseBytes(Binary.word(bytes, from, Math.min(length, Long.BYTES))) ^ Long.MIN_VALUE;
+    }
+
     /** Writes a field that is not NULL. NaN is above all numbers, and -0.0 is below 0.0. */
     public static void write(Row row, int field, DataType type, boolean descending, ByteSink out) {
         int start = out.size();

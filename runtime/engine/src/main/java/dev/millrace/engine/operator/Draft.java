@@ -16,6 +16,7 @@ public final class Draft {
     int argumentsOffset;
     long time;
     long slice;
+    long standing;
     /** The pipeline's own row, if the entry has only its key so far. */
     @Nullable
     Row row;

@@ -8,6 +8,7 @@ import dev.millrace.engine.data.ByteSink;
 import dev.millrace.engine.data.Row;
 import dev.millrace.engine.plan.Keyed;
 import dev.millrace.engine.plan.OperatorPlan;
+import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.shuffle.FrameWriter;
 import java.util.Arrays;
@@ -27,9 +28,12 @@ public final class RowSender implements ShuffleSender {
     private final Supplier<byte[]> sourceRow;
     private final RowCodec codec;
     private final @Nullable Stragglers stragglers;
+    private final @Nullable Contenders contenders;
     private final Draft own = new Draft();
 
-    public RowSender(OperatorPlan reader, int input, Setup setup) {
+    public RowSender(StatefulStage stage, int input, Setup setup) {
+        OperatorPlan reader = stage.operator();
+        contenders = setup.combines() ? Contenders.of(stage, setup.budget()) : null;
         Keyed rows = reader.inputs().get(input);
         this.input = input;
         frames = setup.frames();
@@ -80,6 +84,7 @@ public final class RowSender implements ShuffleSender {
         entry.write(input);
         codec.values().write(row, entry);
         frames.requireFit(entry.size());
+        into.standing = contenders == null ? 0 : contenders.standingOf(row);
         if (stragglers != null) {
             into.behind = stragglers.isBehind(stragglers.timeOf(row));
             if (into.behind) {
@@ -108,7 +113,16 @@ public final class RowSender implements ShuffleSender {
     private void send(Draft draft, boolean retraction) {
         if (stragglers != null && draft.behind) {
             stragglers.announce(draft.entry, draft.keyLength);
+        } else if (contenders != null && !contenders.admit(draft.entry.array(), draft.keyLength, draft.standing)) {
+            return;
         }
         frames.add(Frame.Kind.ROWS, draft.entry, draft.keyLength, retraction);
+    }
+
+    @Override
+    public void flush() {
+        if (contenders != null) {
+            contenders.forget();
+        }
     }
 }

@@ -55,6 +55,12 @@ public record Frame(Kind kind, Sender sender, long clock, long value, byte[] byt
         return new Frame(KINDS[kind], sender, in.readLong(), in.readLong(), bytes, in.position());
     }
 
+    /** Of a frame that this process has just written. */
+    public static boolean hasEntries(byte[] bytes) {
+        Kind kind = KINDS[new BinaryReader().wrap(bytes, Envelope.SIZE).readInt()];
+        return kind == Kind.ROWS || kind == Kind.PARTIALS;
+    }
+
     static byte[] encode(Kind kind, Sender sender, long clock, long value, ByteSink entries) {
         ByteSink header = new ByteSink(maxHeaderBytes(sender.stage()));
         header.setSize(Envelope.SIZE);

@@ -1,6 +1,5 @@
 package dev.millrace.engine.state;
 
-import dev.millrace.engine.binary.Binary;
 import java.util.Arrays;
 
 /** A key of a {@link Bucket}, and its value. The arrays belong to the bucket. */
@@ -12,9 +11,6 @@ public final class Entry {
     final CachedBucket bucket;
     final byte[] key;
     byte[] value;
-
-    /** Decides most comparisons, without a visit to the key's array. */
-    private final long prefix;
 
     /** Whether the store may have this key, so that removing it takes a tombstone. */
     boolean stored;
@@ -29,16 +25,6 @@ public final class Entry {
         this.key = key;
         this.value = value;
         this.stored = stored;
-        prefix = prefixOf(key);
-    }
-
-    /** The first eight bytes, padded with zeros, as a number that sorts as they do. */
-    static long prefixOf(byte[] key) {
-        return Long.reverseBytes(Binary.word(key, 0, Math.min(key.length, Long.BYTES))) ^ Long.MIN_VALUE;
-    }
-
-    int compareTo(long otherPrefix, byte[] otherKey) {
-        return prefix != otherPrefix ? Long.compare(prefix, otherPrefix) : Arrays.compareUnsigned(key, otherKey);
     }
 
     public byte[] key() {

@@ -1,6 +1,7 @@
 package dev.millrace.engine.state;
 
 import dev.millrace.engine.binary.Binary;
+import dev.millrace.engine.binary.Sortable;
 import dev.millrace.engine.data.ByteSink;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -104,6 +105,13 @@ final class Spool {
         private void writeTies(long[] sorted, int from, int to, SortedFile file) {
             Change[] ties = new Change[to - from];
             Arrays.setAll(ties, i -> change((int) sorted[from + i]));
+            int common = ties[0].keyLength;
+            for (Change tie : ties) {
+                common = Math.min(common, tie.commonBytes(ties[0]));
+            }
+            for (Change tie : ties) {
+                tie.prefix = Sortable.prefix(tie.chunk, tie.key + common, tie.keyLength - common);
+            }
             // The sort is stable, so the changes of one key stay in their order.
             Arrays.sort(ties);
             for (int i = 0; i < ties.length; i++) {
@@ -129,11 +137,34 @@ final class Spool {
         }
     }
 
-    private record Change(byte[] chunk, int key, int keyLength, int valueLength) implements Comparable<Change> {
+    private static final class Change implements Comparable<Change> {
+        private final byte[] chunk;
+        private final int key;
+        private final int keyLength;
+        private final int valueLength;
+
+        /** Of what follows the bytes that it shares with all its ties, so that few comparisons need the chunks. */
+        private long prefix;
+
+        Change(byte[] chunk, int key, int keyLength, int valueLength) {
+            this.chunk = chunk;
+            this.key = key;
+            this.keyLength = keyLength;
+            this.valueLength = valueLength;
+        }
+
+        int commonBytes(Change other) {
+            int differs =
+                    Arrays.mismatch(chunk, key, key + keyLength, other.chunk, other.key, other.key + other.keyLength);
+            return differs < 0 ? keyLength : differs;
+        }
+
         @Override
         public int compareTo(Change other) {
-            return Arrays.compareUnsigned(
-                    chunk, key, key + keyLength, other.chunk, other.key, other.key + other.keyLength);
+            return prefix != other.prefix
+                    ? Long.compare(prefix, other.prefix)
+                    : Arrays.compareUnsigned(
+                            chunk, key, key + keyLength, other.chunk, other.key, other.key + other.keyLength);
         }
     }
 }

@@ -10,7 +10,6 @@ import dev.millrace.engine.operator.RowSender;
 import dev.millrace.engine.operator.ShuffleSender;
 import dev.millrace.engine.operator.WindowAggregate;
 import dev.millrace.engine.plan.Aggregation;
-import dev.millrace.engine.plan.OperatorPlan;
 import dev.millrace.engine.plan.StateForm;
 import dev.millrace.engine.plan.StatefulStage;
 import dev.millrace.engine.state.StateStores;
@@ -21,8 +20,8 @@ import java.util.function.LongSupplier;
 final class Operators {
     private Operators() {}
 
-    static ShuffleSender sender(OperatorPlan reader, int input, ShuffleSender.Setup setup) {
-        return reader instanceof Aggregation aggregation
+    static ShuffleSender sender(StatefulStage reader, int input, ShuffleSender.Setup setup) {
+        return reader.operator() instanceof Aggregation aggregation
                 ? new AggregateSender(aggregation, setup)
                 : new RowSender(reader, input, setup);
     }

@@ -24,7 +24,7 @@ final class ShuffleOutput {
         StatefulStage reader = (StatefulStage) plan.stage(stage);
         frames = setup.frames();
         for (int input = 0; input < reader.operator().inputs().size(); input++) {
-            senders.add(Operators.sender(reader.operator(), input, setup));
+            senders.add(Operators.sender(reader, input, setup));
         }
         // Processing time ends with the last watermark too.
         needsTime = plan.from(reader).stream()

@@ -12,7 +12,7 @@ public interface SourceTask extends Task {
     /**
      * Runs a record through the stage, and ends idleness.
      *
-     * @param value null for a tombstone, which is skipped and counted
+     * @param value null for a tombstone, which is skipped and counted. The caller may change it afterwards
      * @throws BadRowException if the record is bad. It has then had no effect, and the task can go on
      */
     void process(byte @Nullable [] value);

@@ -81,17 +81,24 @@ public final class InputProgress {
                 input.idleAfter = frame.value();
             }
             case TICK -> {}
-            case BARRIER -> {
-                stage.expectBarrier(frame.value(), sender.partitions());
-                input.barrier = Math.max(input.barrier, frame.value());
-                input.idleUntilBarrier = input.idle;
-                newestBarrier = Math.max(newestBarrier, frame.value());
-            }
+            case BARRIER -> noteBarrier(stage, input, frame);
         }
         if ((input.name.equals(waker) && (input.idle || clock >= waitUntil)) || isBarrierDue()) {
             waker = NOBODY;
         }
         advance();
+    }
+
+    private void noteBarrier(UpstreamStage stage, Input input, Frame frame) {
+        if (frame.value() <= passedBarrier) {
+            // Sent again under AtLeastOnce, as was any idle mark before it, which nothing else would clear.
+            input.setIdle(false);
+            return;
+        }
+        stage.expectBarrier(frame.value(), frame.sender().partitions());
+        input.barrier = Math.max(input.barrier, frame.value());
+        input.idleUntilBarrier = input.idle;
+        newestBarrier = Math.max(newestBarrier, frame.value());
     }
 
     private void wake(Input input) {

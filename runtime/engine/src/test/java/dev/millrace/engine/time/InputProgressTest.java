@@ -166,6 +166,21 @@ class InputProgressTest {
     }
 
     @Test
+    void anIdleMarkAndABarrierThatAreSentAgainLeaveTheInputHoldingTheWatermark() {
+        watermark(0, 50);
+        idle(1, IDLE_AFTER);
+        barrier(1, 4);
+        barrier(0, 4);
+        progress.passBarrier();
+
+        idle(1, IDLE_AFTER);
+        barrier(1, 4);
+        watermark(0, 900);
+
+        assertThat(progress.watermark()).isEqualTo(50);
+    }
+
+    @Test
     void anIdleMarkBehindTheBarrierStays() {
         barrier(1, 4);
         idle(1, IDLE_AFTER);

@@ -10,6 +10,7 @@ import dev.millrace.crd.protocol.SlotLoad;
 import dev.millrace.engine.data.BadRowException;
 import dev.millrace.engine.plan.Stage;
 import dev.millrace.engine.plan.StatefulStage;
+import dev.millrace.engine.shuffle.Frame;
 import dev.millrace.engine.task.TaskOutput;
 import dev.millrace.engine.task.TaskOutput.SinkWriter;
 import dev.millrace.worker.record.StageTopic;
@@ -104,7 +105,12 @@ final class Batch implements TaskOutput {
         int topic = topics.indexOf(runtime.record().stage(stage).topic());
         return (partition, frame) -> {
             signals.wroteFrame(frame.length);
-            add(topic, partition, null, frame, tracker.headersFor(topic, partition));
+            add(
+                    topic,
+                    partition,
+                    null,
+                    frame,
+                    Frame.hasEntries(frame) ? tracker.headersFor(topic, partition) : List.of());
         };
     }
 

@@ -78,9 +78,17 @@ final class Input {
 
     /** Takes the waiting record, whose offset is then {@code next() - 1}. */
     byte @Nullable [] take() {
+        return passOver(records().value(index));
+    }
+
+    /** Likewise, but the value is good only until the next call. */
+    byte @Nullable [] borrow() {
+        return passOver(records().lendValue(index));
+    }
+
+    private byte @Nullable [] passOver(byte @Nullable [] value) {
         SlotClient.Records from = records();
-        next = from.offset(index) + 1;
-        byte[] value = from.value(index++);
+        next = from.offset(index++) + 1;
         if (index == from.size()) {
             records = null;
         }

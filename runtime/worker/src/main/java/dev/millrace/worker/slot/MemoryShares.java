@@ -6,12 +6,12 @@ import dev.millrace.engine.plan.StatefulStage;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Divides a worker's heap among its slots and tasks. The rest is for the plan, and for the collector to work in. Safe for
+ * Divides a worker's heap among its slots and tasks. The rest is for the plan, for the copy that a cache makes of its changes to save them, and for the collector to work in. Safe for
  * several threads.
  */
 public final class MemoryShares {
     private static final double CLIENTS = 0.25;
-    private static final double CACHES = 0.25;
+    private static final double CACHES = 0.2;
     private static final double JOURNALS = 0.1;
 
     /** RocksDB's memory, outside the heap. The image gives the heap 40% of the pod's limit, so this is 15% of that limit. */

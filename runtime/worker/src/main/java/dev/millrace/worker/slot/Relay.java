@@ -52,6 +52,6 @@ final class Relay {
 
     /** How long the slot may sleep. */
     long millisLeft(long now) {
-        return Math.max(0, markAt - now);
+        return slot.batch().isOpen() ? Math.max(0, markAt - now) : NEVER;
     }
 }

@@ -182,7 +182,7 @@ final class SourcePartition extends OwnedPartition {
         int taken = 0;
         int bad = 0;
         for (; taken < most && input.hasRecordBelow(limit) && !batch.isFull(); taken++) {
-            byte[] value = input.take();
+            byte[] value = input.borrow();
             batch.countInput(Journal.length(value));
             errors.read(1);
             try {

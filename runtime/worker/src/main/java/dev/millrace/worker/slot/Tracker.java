@@ -39,6 +39,7 @@ final class Tracker {
         flushing = true;
     }
 
+    /** For a frame of rows. */
     List<Header> headersFor(int topic, int partition) {
         int partitions = runtime.record().shufflePartitions();
         int place = topic * partitions + partition;
