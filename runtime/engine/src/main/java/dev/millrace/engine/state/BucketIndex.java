@@ -6,25 +6,25 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The cached buckets by their ids. Those of one qualifier have a table of their own: rows go to the newest slices of time,
- * whose tables then stay in the processor's cache however many older slices there are.
+ * The cached buckets by their ids. Those of one qualifier have a table of their own: rows go to the newest slices of time, whose
+ * tables then stay in the processor's cache however many older slices there are.
  */
 final class BucketIndex {
-    private final Map<BucketId, CachedBucket> unqualified = new HashMap<>();
-    private final Map<Long, Map<BucketId, CachedBucket>> qualified = new HashMap<>();
+    private final BucketTable unqualified = new BucketTable();
+    private final Map<Long, BucketTable> qualified = new HashMap<>();
 
     @Nullable
     CachedBucket get(BucketId id) {
-        Map<BucketId, CachedBucket> table = id.qualifier() == 0 ? unqualified : qualified.get(id.qualifier());
+        BucketTable table = id.qualifier() == 0 ? unqualified : qualified.get(id.qualifier());
         return table == null ? null : table.get(id);
     }
 
     void add(CachedBucket bucket) {
-        tableOf(bucket.id).put(bucket.id, bucket);
+        tableOf(bucket.id).add(bucket);
     }
 
     void remove(BucketId id) {
-        Map<BucketId, CachedBucket> table = tableOf(id);
+        BucketTable table = tableOf(id);
         table.remove(id);
         if (table.isEmpty()) {
             qualified.remove(id.qualifier());
@@ -32,11 +32,13 @@ final class BucketIndex {
     }
 
     void forEach(Consumer<CachedBucket> visitor) {
-        unqualified.values().forEach(visitor);
-        qualified.values().forEach(table -> table.values().forEach(visitor));
+        unqualified.forEach(visitor);
+        qualified.values().forEach(table -> table.forEach(visitor));
     }
 
-    private Map<BucketId, CachedBucket> tableOf(BucketId id) {
-        return id.qualifier() == 0 ? unqualified : qualified.computeIfAbsent(id.qualifier(), first -> new HashMap<>(2));
+    private BucketTable tableOf(BucketId id) {
+        return id.qualifier() == 0
+                ? unqualified
+                : qualified.computeIfAbsent(id.qualifier(), first -> new BucketTable());
     }
 }

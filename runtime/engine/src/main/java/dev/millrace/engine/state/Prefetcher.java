@@ -1,5 +1,8 @@
 package dev.millrace.engine.state;
 
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+
 /**
  * Reads ahead in large tables. Each lookup would wait for main memory in turn; a tight loop of reads that do not depend on
  * one another waits for many at once.
@@ -11,12 +14,38 @@ public final class Prefetcher {
     @SuppressWarnings("UnusedVariable")
     private long sink;
 
-    /** Aggregate before each use of {@code entries[next]}, in order. */
+    private int touched;
+
+    /** Call before each use of {@code entries[next]}, in order. */
     public void ahead(GroupTable table, int[] entries, int next) {
         if (next % STRIDE == 0) {
             long sum = 0;
             for (int i = next, end = Math.min(entries.length, next + STRIDE); i < end; i++) {
                 sum += table.touch(entries[i]);
+            }
+            sink += sum;
+        }
+    }
+
+    /** Likewise for all that it takes to save an entry of a bucket. */
+    void ahead(List<Entry> entries, int next) {
+        if (next % STRIDE == 0) {
+            long sum = 0;
+            for (int i = next, end = Math.min(entries.size(), next + STRIDE); i < end; i++) {
+                Entry entry = entries.get(i);
+                sum += (long) entry.key.length + entry.value.length + entry.bucket.id.length();
+            }
+            sink += sum;
+        }
+    }
+
+    /** Likewise for anything else, which the function reads. */
+    void ahead(int next, int size, IntUnaryOperator touch) {
+        if (next >= touched) {
+            touched = Math.min(size, next + STRIDE);
+            long sum = 0;
+            for (int i = next; i < touched; i++) {
+                sum += touch.applyAsInt(i);
             }
             sink += sum;
         }

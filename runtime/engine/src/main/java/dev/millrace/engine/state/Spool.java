@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Copies of changes on their way to the store, in any order. Filling it is all that a task's thread has to do; sorting and writing
@@ -90,7 +91,10 @@ final class Spool {
 
         private void writeTo(SortedFile file) {
             long[] sorted = HashSort.sorted(order, size);
+            Prefetcher prefetcher = new Prefetcher();
+            IntUnaryOperator touch = i -> change((int) sorted[i]).keyLength;
             for (int from = 0, to = 1; from < size; from = to++) {
+                prefetcher.ahead(from, size, touch);
                 while (to < size && sorted[to] >> Integer.SIZE == sorted[from] >> Integer.SIZE) {
                     to++;
                 }

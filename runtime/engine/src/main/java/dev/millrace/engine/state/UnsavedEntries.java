@@ -61,7 +61,10 @@ final class UnsavedEntries {
         key.setSize(0);
         key.write(MARKER);
         section.put(Spool.FIRST, key, new byte[] {VERSION}, 1);
-        for (Entry entry : some) {
+        Prefetcher prefetcher = new Prefetcher();
+        for (int i = 0; i < some.size(); i++) {
+            prefetcher.ahead(some, i);
+            Entry entry = some.get(i);
             entry.bucket.id.writeStoreKey(entry.key, key);
             entry.unsavedAt = Entry.SAVED;
             entry.stored = true;
