@@ -54,6 +54,9 @@ final class ClientSettings {
         // The group's leader notices added partitions when it refreshes its metadata.
         config.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 10_000);
         config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2000);
+        // Its heartbeat thread wakes this often, which at the other clients' pace would be most of an idle job's CPU
+        // time.
+        config.put(ConsumerConfig.RETRY_BACKOFF_MS_CONFIG, 100);
         config.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
         // One fetch is being processed while the next arrives.
         config.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, (int) clamp(bufferBytes / 4, MIB, 16 * MIB));
@@ -110,7 +113,7 @@ final class ClientSettings {
 
     private Map<String, Object> withJobProperties(Map<String, Object> config, Set<String> known, String clientId) {
         // Coordinators that are loading or finishing a transaction ask for a retry, and are ready again at once.
-        config.put(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 10);
+        config.putIfAbsent(CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 10);
         config.put(CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
         config.put(CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, List.of());
         kafka.properties().forEach((name, value) -> {
