@@ -68,7 +68,7 @@ def measure(workload, engine):
         "KEY": ", ".join(query.key.split()), "STATEFUL": query.stateful, "TOTALLED": query.totalled,
         "TIMEOUT": knob("BENCH_TIMEOUT", 600), "PROFILE": Path(profiles, f"{title}.jfr").resolve() if profiles else "",
     } | workload.settings
-    started = time.monotonic()
+    started, ticks = time.monotonic(), cpu_ticks()
     try:
         output = drive(workload.driver, log, engines.command(engine, query, settings), settings)
     finally:
@@ -76,7 +76,15 @@ def measure(workload, engine):
     if output is None:
         raise Failed(f"{engine} failed; see the driver's message above, and {log}")
     print(f"[{time.monotonic() - started:3.0f} s] {title}", file=sys.stderr)
-    return {"benchmark": workload.benchmark, "workload": workload.name, "engine": engine} | json.loads(output)
+    stolen, spent = (now - before for now, before in zip(cpu_ticks(), ticks))
+    return ({"benchmark": workload.benchmark, "workload": workload.name, "engine": engine, "steal %": 100 * stolen / spent}
+            | json.loads(output))
+
+
+def cpu_ticks():
+    """Those that the machine's host has given to others, and all."""
+    ticks = [int(field) for field in Path("/proc/stat").read_text().split()[1:9]]
+    return ticks[-1], sum(ticks)
 
 
 def drive(main, log, command, settings):
