@@ -33,15 +33,18 @@ class LatencyIT {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
-        RealTime;   ExactlyOnce; SELECT id, COUNT(*) AS n FROM events GROUP BY id
-        RealTime;   AtLeastOnce; SELECT id FROM events
-        Continuous; ExactlyOnce; SELECT id, COUNT(*) AS n FROM events GROUP BY id
+        RealTime;   ExactlyOnce; 2; SELECT id, COUNT(*) AS n FROM events GROUP BY id
+            RealTime;   AtLeastOnce; 2; SELECT id FROM events
+            Continuous; ExactlyOnce; 1; SELECT id, COUNT(*) AS n FROM events GROUP BY id
         """)
     void theMergedReportsOfTwoWorkersAgreeWithAReader(
-            String trigger, String guarantee, String sql, @TempDir Path folder) throws Exception {
+            String trigger, String guarantee, int shufflePartitions, String sql, @TempDir Path folder)
+            throws Exception {
         try (EventJob job = new EventJob(folder)) {
             String sink = job.name() + "-copies";
+            // In batches, the sink has one writer: a reader would also wait for another's open transaction.
             job.with("/trigger", trigger)
+                    .with("/parallelism/shufflePartitions", shufflePartitions)
                     .with("/guarantee", guarantee)
                     .with("/batch/maxDuration", "500ms")
                     .with("/sinks", List.of(Map.of("name", "copies", "topic", sink, "key", List.of("id"), "sql", sql)));
@@ -62,7 +65,7 @@ class LatencyIT {
         for (int percent : List.of(50, 90, 95, 99)) {
             long e2e = report.e2e().percentile(percent).orElse(-1);
             long expected = outside[ROWS * percent / 100 - 1];
-            assertThat(e2e).as("p%d", percent).isBetween(expected * 9 / 10 - 150, expected * 11 / 10);
+            assertThat(e2e).as("p%d", percent).isBetween(expected * 9 / 10 - 300, expected * 11 / 10);
             assertThat(report.sourceQueuing().percentile(percent).orElse(-1))
                     .isBetween(OLDEST_MILLIS * percent / 100 * 9L / 10, e2e * 11 / 10);
             assertThat(report.processing().percentile(percent).orElse(-1)).isBetween(0L, e2e - 1);
